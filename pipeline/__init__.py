@@ -1,0 +1,1 @@
+"""The science of NatUKE, usable without the app: a subpackage for each stage."""
