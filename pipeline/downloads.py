@@ -42,3 +42,14 @@ async def _install(specs: Sequence[str], prefix: Path) -> None:
         virtual_packages=rattler.VirtualPackage.detect(),
     )
     await rattler.install(records, prefix, cache_dir=packages, show_progress=False)
+
+
+def hub_file(model: str, name: str) -> Path:
+    """One file of a Hugging Face model. Once it is here, the hub is never asked again."""
+    folder = cache_folder() / "models" / model
+    if not (folder / name).exists():
+        from huggingface_hub import hf_hub_download
+
+        print(f"Downloading {model}/{name} (once)", file=sys.stderr)
+        hf_hub_download(model, name, local_dir=folder)
+    return folder / name

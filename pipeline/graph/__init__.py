@@ -1,0 +1,1 @@
+"""The knowledge graph of papers, topics and curated values, and its embeddings."""

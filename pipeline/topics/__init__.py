@@ -1,0 +1,1 @@
+"""Passages, their vectors, and the topics that they fall into."""

@@ -1,0 +1,13 @@
+"""The little vector arithmetic that every stage shares."""
+
+import numpy as np
+
+from pipeline.graph.neighbours import Vectors
+
+DIMENSIONS = 384
+
+
+def unit(vectors: Vectors) -> Vectors:
+    """Scaled to length one along the last axis; zero vectors stay zero."""
+    scaled: Vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), np.float32(1e-30))
+    return scaled
