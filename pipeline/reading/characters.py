@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import cache
 
-from pipeline.reading.wording import table
+from pipeline.reading.wording import pattern, table
 
 ACCENTS: dict[str, list[str]] = table("characters")["accents"]
 SYMBOL = str.maketrans(table("characters")["symbol"]["codes"], table("characters")["symbol"]["glyphs"])
@@ -84,3 +84,8 @@ def _attach_accents(text: str) -> str:
         return match[0]
 
     return re.sub("\0(.)(.)", lambda match: accented(match[2], match[1]), LOOSE_ACCENT.sub(attach, text))
+
+
+def micro(text: str) -> str:
+    """One code for the µ of units. No offset moves."""
+    return pattern("characters", "micro").sub("µ", text)

@@ -13,7 +13,9 @@ Element = etree._Element
 def parse(data: bytes) -> Element:
     """The root, with namespaces taken off its tags. Of named entities, only HTML's characters are kept."""
     limits.check_size(len(data), limits.MAX_TEXT_BYTES)
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False, remove_comments=True, remove_pis=True)
+    parser = etree.XMLParser(
+        resolve_entities=False, no_network=True, load_dtd=False, remove_comments=True, remove_pis=True
+    )
     try:
         root = etree.fromstring(data.lstrip(), parser)
     except etree.XMLSyntaxError as error:

@@ -27,7 +27,7 @@ def assign(paragraphs: Sequence[Paragraph]) -> tuple[Paragraph, ...]:
     _close_paper(flow, sections)
     _classify_unheaded(flow, sections)
     for index, paragraph in enumerate(flow):
-        if not paragraph.heading and sections[index] != Section.REFERENCES and _is_note(paragraph.text):
+        if not paragraph.heading and sections[index] != Section.REFERENCES and is_note(paragraph.text):
             sections[index] = Section.FRONT if sections[index] != Section.ACKNOWLEDGEMENT else sections[index]
     found = iter(sections)
     return tuple(p if p.section in FLOATS else replace(p, section=next(found)) for p in paragraphs)
@@ -42,18 +42,22 @@ def is_prose(text: str) -> bool:
 
 def is_citation(text: str) -> bool:
     """Dense with initials and years, and no account of work done."""
-    initials, years, verbs = (len(pattern("layout", key).findall(text)) for key in ("author_initials", "year", "narration"))
+    initials, years, verbs = (
+        len(pattern("layout", key).findall(text)) for key in ("author_initials", "year", "narration")
+    )
     return years > 0 and initials > 0 and initials + years - 3 * verbs >= max(2, len(text) / 110)
 
 
-def _is_note(text: str) -> bool:
+def is_note(text: str) -> bool:
     """An address, a date of receipt or a licence, which pages put amid the body."""
     if len(text) > 1_500 or (pattern("layout", "narration").search(text) and is_prose(text)):
         return False
     if pattern("layout", "imprint").search(text):
         return not is_prose(text) or len(pattern("layout", "imprint").findall(text)) > 1
     address = pattern("layout", "institution").search(text[:30]) and text.count(",") > 1
-    return bool(pattern("layout", "keywords").match(text) or (address and not pattern("layout", "narration").search(text)))
+    return bool(
+        pattern("layout", "keywords").match(text) or (address and not pattern("layout", "narration").search(text))
+    )
 
 
 def _by_headings(flow: Sequence[Paragraph]) -> list[Section]:
@@ -103,7 +107,7 @@ def _open_paper(flow: Sequence[Paragraph], sections: list[Section]) -> None:
         elif pattern("layout", "keywords").match(text):
             closed = length > 0
         elif sections[index] == Section.ABSTRACT or is_prose(text) or (closed and sections[index - 1] in BODY):
-            if _is_note(text) or (sections[index] not in OPENING and not is_prose(text)):
+            if is_note(text) or (sections[index] not in OPENING and not is_prose(text)):
                 continue
             if sections[index] not in OPENING and pattern("layout", "thanks").search(text):
                 continue
@@ -128,7 +132,11 @@ def _close_paper(flow: Sequence[Paragraph], sections: list[Section]) -> None:
         body = section if section in BODY else body
         if paragraph.heading:
             continue
-        if cited[index] and late and (section not in BODY or sum(cited[index - 1 : index + 2]) > 1 or index == len(flow) - 1):
+        if (
+            cited[index]
+            and late
+            and (section not in BODY or sum(cited[index - 1 : index + 2]) > 1 or index == len(flow) - 1)
+        ):
             thanks = section == Section.ACKNOWLEDGEMENT and pattern("layout", "thanks").search(text)
             sections[index] = section if thanks else Section.REFERENCES
         elif section == Section.REFERENCES and not cited[index] and _narrates(text):
@@ -141,7 +149,9 @@ def _close_paper(flow: Sequence[Paragraph], sections: list[Section]) -> None:
 
 def _narrates(text: str) -> bool:
     verbs, years = (len(pattern("layout", key).findall(text)) for key in ("narration", "year"))
-    return verbs > years or (years == 0 and len(text) > 2 * PROSE_LENGTH and not pattern("layout", "author_initials").search(text))
+    return verbs > years or (
+        years == 0 and len(text) > 2 * PROSE_LENGTH and not pattern("layout", "author_initials").search(text)
+    )
 
 
 def _best(text: str) -> Section:

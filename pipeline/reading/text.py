@@ -89,7 +89,9 @@ def _is_heading(line: str) -> bool:
 
 def _cut(text: str, offset: int) -> Iterator[Paragraph]:
     """Paragraphs of a few sentences, where the real breaks are lost. Notes and captions stand alone."""
-    marks = re.compile(rf"\s(?=(?=[A-Z]){table('layout')['keywords'].replace('(?i)', '(?i:')})\s?[-:—–])|(?<=[.\d]\s)(?=[*†‡]\s?[A-Ze])")
+    marks = re.compile(
+        rf"\s(?=(?=[A-Z]){table('layout')['keywords'].replace('(?i)', '(?i:')})\s?[-:—–])|(?<=[.\d]\s)(?=[*†‡]\s?[A-Ze])"
+    )
     held: list[str] = []
     for sentence in (part.strip() for whole in sentences.split(text) for part in marks.split(whole) if part.strip()):
         labelled = held and pattern("layout", "caption").fullmatch(held[-1])

@@ -1,0 +1,134 @@
+"""Who wrote the paper, what it is called and where it appeared: from its first page and its running heads."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from pipeline.reading import characters, headings, imprint, sections
+from pipeline.reading.document import Document, Paragraph, Section
+from pipeline.reading.hyphens import Spelling
+from pipeline.reading.pdf.shapes import Block, Body, Line, same_size
+from pipeline.reading.pdf.writing import prose
+from pipeline.reading.wording import pattern
+
+TITLE_LENGTH = 400
+BYLINE_BLOCKS = 6
+
+
+def find_title(
+    blocks: Sequence[Block], running: Sequence[Line], properties: Mapping[str, str], body: Body
+) -> list[Block]:
+    """The blocks that the file's own title matches, or else those in the largest type that are no masthead."""
+    page = [block for block in blocks if block.frame.page == blocks[0].frame.page and block.section == Section.FRONT]
+    heads = " ".join(_key(line.text) for line in running if re.search(r"\d{4}", line.text))
+    groups = [group for group in _groups(page) if _may_be_title(" ".join(block.text for block in group), heads)]
+    stated = _key(properties.get("title", ""))
+
+    def prominence(group: list[Block]) -> tuple[bool, float]:
+        first, text = group[0], " ".join(block.text for block in group)
+        emphasis = 1 + 0.12 * first.lines[0].style[0] + 0.08 * text.isupper() - 0.3 * (len(text.split()) < 4)
+        lateness = 0.25 * (first.y0 - first.frame.top) / first.frame.height
+        return len(stated) > 30 and _key(text) == stated, first.size * (emphasis - lateness)
+
+    best = max(groups, key=prominence, default=[])
+    stands_out = best and (best[0].size > 1.05 * body.size or best[0].lines[0].style[0] or best[0].text.isupper())
+    return best if stands_out else []
+
+
+def describe(
+    document: Document,
+    title: Sequence[Block],
+    blocks: Sequence[Block],
+    running: Sequence[Line],
+    properties: Mapping[str, str],
+    spelling: Spelling,
+) -> Document:
+    lines = [line for block in title for line in block.lines]
+    name = prose(lines, spelling).text.rstrip("*†‡☆✩§ ") if lines else None
+    notes = [line.text for line in running] + [p.text for p in document.paragraphs if _is_own_note(p, name)]
+    edges = [line.text for block in blocks if block.frame.page == 1 for line in block.lines if _is_at_edge(line)]
+    notes += [text for text in edges if not sections.is_citation(text)]
+    stated = [properties.get(key, "") for key in ("subject", "title", "doi")]
+    dois = imprint.dois(notes) or imprint.dois(stated)
+    following = blocks[blocks.index(title[-1]) + 1 :][:BYLINE_BLOCKS] if title else []
+    return replace(
+        document,
+        title=name,
+        doi=dois[0] if dois else None,
+        year=imprint.year(notes) or imprint.year(stated[:1]),
+        journal=properties.get("journal") or imprint.journal(notes) or imprint.journal(stated[:1]),
+        authors=_authors(following),
+    )
+
+
+def _key(text: str) -> str:
+    return re.sub(r"[^a-z]", "", characters.fold(text))
+
+
+def _groups(blocks: Sequence[Block]) -> list[list[Block]]:
+    """A title's lines can be set too far apart to have been stacked."""
+    groups: list[list[Block]] = []
+    for block in blocks:
+        last = groups[-1][-1] if groups else None
+        alike = last and same_size(last.size, block.size) and last.lines[-1].style[0] == block.lines[0].style[0]
+        if (
+            last
+            and alike
+            and block.heading
+            and last.heading
+            and 0 < block.y0 - last.y1 < 1.2 * block.size
+            and _may_be_title(last.text, "")
+        ):
+            groups[-1].append(block)
+        else:
+            groups.append([block])
+    return groups
+
+
+def _may_be_title(text: str, heads: str) -> bool:
+    key = _key(text)
+    if len(key) < 6 or len(text) > TITLE_LENGTH or (len(key) < 50 and key in heads):
+        return False
+    return not (headings.named_section(text) or pattern("imprint", "masthead").search(text) or sections.is_note(text))
+
+
+def _is_own_note(paragraph: Paragraph, title: str | None) -> bool:
+    """A citation is of another work, unless it says that it is this one's."""
+    text = paragraph.text
+    if len(text) < 700 and pattern("imprint", "cite_this").search(text):
+        return True
+    if paragraph.page != 1 or paragraph.section == Section.REFERENCES:
+        return False
+    if title and len(title) > 30 and _key(title) in _key(text):
+        return True
+    is_front = paragraph.section == Section.FRONT or len(text) < 120
+    if sections.is_citation(text):
+        return bool(pattern("layout", "imprint").search(text))
+    return is_front and not (sections.is_prose(text) and not sections.is_note(text))
+
+
+def _is_at_edge(line: Line) -> bool:
+    return not 0.075 < (line.y0 - line.frame.top) / line.frame.height < 0.93
+
+
+def _authors(blocks: Sequence[Block]) -> tuple[str, ...]:
+    names: list[str] = []
+    size = None
+    for block in blocks:
+        if headings.named_section(block.text) or (size and not same_size(size, block.size)):
+            break
+        # Raised marks point to addresses, and part the names as commas do.
+        byline = " ".join(
+            "".join(
+                ","
+                if token.size < 0.85 * line.size and token.baseline < line.baseline - 1
+                else " " * token.spaced + token.text
+                for token in line.tokens
+            )
+            for line in block.lines
+        )
+        if found := imprint.authors(byline):
+            names, size = names + found, block.size
+        elif names:
+            break
+    return tuple(dict.fromkeys(names))
