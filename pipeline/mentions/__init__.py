@@ -1,0 +1,1 @@
+"""Where a paper names compounds, activities, species, places and ways of obtaining them."""

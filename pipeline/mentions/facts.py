@@ -1,0 +1,58 @@
+"""What the taxonomy and the gazetteer know of a value."""
+
+import re
+from dataclasses import dataclass
+
+from pipeline.mentions import gazetteer, taxonomy
+from pipeline.mentions.gazetteer import NO_TOWN, Kind, place_key
+from pipeline.mentions.wordlists import wordlist
+from pipeline.properties import Property
+from pipeline.spelling import fold, without_family
+
+
+@dataclass(frozen=True)
+class Facts:
+    """`taxon_id` is NCBI's for the species, or for the genus when the value is "Genus sp."."""
+
+    family: str | None = None
+    taxon_id: int | None = None
+    geonames_id: int | None = None
+    latitude: float | None = None
+    longitude: float | None = None
+
+
+def facts(prop: Property, value: str) -> Facts:
+    if prop == Property.SPECIES:
+        return _of_species(value)
+    return _of_site(value) if prop == Property.SITE else Facts()
+
+
+def starter_values(prop: Property) -> list[str]:
+    return list(wordlist(prop)["values"]) if prop in (Property.BIOACTIVITY, Property.TYPE) else []
+
+
+def _of_species(value: str) -> Facts:
+    genus, epithet, *_ = [*re.findall(r"[a-z][a-z-]+", fold(without_family(value))), "sp", "sp"]
+    genus = genus.capitalize()
+    taxon = taxonomy.taxon(genus if epithet in ("sp", "spp") else f"{genus} {epithet}")
+    relative = taxon or taxonomy.taxon(genus)
+    stated = re.search(wordlist("species")["family"], value)
+    return Facts((relative and relative.family) or (stated and stated[0]) or None, taxon.id if taxon else None)
+
+
+def _of_site(value: str) -> Facts:
+    town, _, area = (part.strip() for part in value.rpartition("/"))
+    areas = {area.upper(), *(place.area for place in gazetteer.named(place_key(area)) if place.kind != Kind.TOWN)}
+    if town.upper() == NO_TOWN:
+        countries = [place for place in gazetteer.named(place_key(area)) if place.kind == Kind.COUNTRY]
+        return Facts(geonames_id=countries[0].id if countries else None)
+    brazil = "Brazil" in areas
+    towns = [
+        place
+        for place in (gazetteer.named(place_key(town)) if place_key(town) else ())
+        if place.kind == Kind.TOWN and (place.area in areas or (brazil and place.country == gazetteer.BRAZIL))
+    ]
+    if not towns:
+        return Facts()
+    place = max(towns, key=lambda place: place.population)
+    return Facts(geonames_id=place.id, latitude=round(place.latitude, 4), longitude=round(place.longitude, 4))

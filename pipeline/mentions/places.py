@@ -1,0 +1,217 @@
+"""Towns, regions, reserves and coordinates, each settled by the places named after it."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from math import log10
+
+from rapidfuzz import process
+from rapidfuzz.distance import Levenshtein
+
+from pipeline.mentions import gazetteer
+from pipeline.mentions.coordinates import find_positions
+from pipeline.mentions.finding import Finding, Mention
+from pipeline.mentions.gazetteer import BRAZIL, Kind, Place, place_key
+from pipeline.mentions.text import Text
+from pipeline.mentions.wordlists import is_english, is_ordinary, phrases, wordlist
+from pipeline.reading.document import Section
+
+LONGEST_NAME = 6
+QUALIFIER_REACH = 45
+COORDINATES_KM = 60
+WELL_KNOWN = 100_000
+_WORDS = wordlist("places")
+_LETTERS = r"[^\W\d_]"
+# Broken accents and line breaks leave marks and spaces inside a word.
+_WORD = rf"[A-ZÀ-Þ]{_LETTERS}{{0,30}}(?:(?:[´˜ˆ¸~'’&%] ?|- ?)[a-zß-ÿ]{{1,20}}){{0,2}}"
+_JOINER = "|".join(phrases(_WORDS["joiners"]))
+_PHRASE = re.compile(rf"(?<!\w){_WORD}(?:[ -](?:(?:{_JOINER}) ){{0,2}}{_WORD}){{0,11}}")
+_WORD_PATTERN = re.compile(_WORD)
+_REGION = "|".join(phrases(_WORDS["region_words"]))
+_REGION_BEFORE = re.compile(rf"(?:{_REGION})s? (?:of|d[eoa]l?) $")
+_REGION_AFTER = re.compile(rf" (?:{_REGION})\b(?! (?:univ|park))")
+_PERSON_BEFORE = re.compile(r"(?:\b[A-Z]\.|\b(?:Dra?|Profa?|Mrs?|Sra?)\.?|\bby|\bpor) ?(?:d[aeo]s? )?$")
+_PERSON_AFTER = re.compile(r",? [A-Z]\.|,? et al|,? [A-Z]{1,3}[,;.] [A-Z][a-z]+ [A-Z]{1,3}\b|,? \(?(?:19|20)\d\d")
+_CODE_BEFORE = re.compile(r"[^\W\d_][´]? ?[-–,/(.] ?$|[a-zß-ÿ] $")
+
+
+@dataclass(frozen=True)
+class _Name:
+    """Words that could be any of these places; none, for a reserve or a misread town."""
+
+    start: int
+    end: int
+    key: str
+    places: tuple[Place, ...]
+    marks: tuple[str, ...] = ()
+
+
+@cache
+def _listed(name: str) -> frozenset[str]:
+    return frozenset(phrases(_WORDS[name]))
+
+
+def find_places(text: Text) -> list[Finding]:
+    names = list(_names(text))
+    countries = Counter(
+        place.country for name in names for place in name.places if place.kind == Kind.COUNTRY or _is_state(place)
+    )
+    found: dict[Place, list[Mention]] = defaultdict(list)
+    qualifying: set[int] = set()
+    for index, name in enumerate(names):
+        reach = min(name.end + QUALIFIER_REACH, text.sentence_at(name.start)[1] + 12)
+        following = [later for later in names[index + 1 : index + 5] if later.start <= reach]
+        for place, marks in _settle(text, name, following, countries, name.start in qualifying):
+            found[place].append(Mention(name.start, name.end, (*name.marks, *marks)))
+            if "qualified" in marks or (place.kind == Kind.TOWN and not is_ordinary(name.key)):
+                qualifying.update(later.start for later in following if _contains(later, place))
+    for position in find_positions(text.raw):
+        if town := gazetteer.nearest_town(position.latitude, position.longitude, COORDINATES_KM):
+            found[town].append(Mention(position.start, position.end, ("coordinates",)))
+    return _findings(found, countries)
+
+
+def _is_state(place: Place) -> bool:
+    return place.kind == Kind.REGION and place.country == BRAZIL
+
+
+def _names(text: Text) -> Iterator[_Name]:
+    for phrase in _PHRASE.finditer(text.raw):
+        if text.section_at(phrase.start()) == Section.REFERENCES and not _is_collecting(text, phrase.start()):
+            continue
+        words = [word.span() for word in _WORD_PATTERN.finditer(text.raw, *phrase.span())]
+        collecting = _is_collecting(text, phrase.start())
+        if collecting and len(words) > 1 and _listed("reserves") & {text.folded[a:b] for a, b in words}:
+            yield _Name(*phrase.span(), "", (), ("reserve",))
+        first = 0
+        while first < len(words):
+            name, used = _longest(text, words[first : first + LONGEST_NAME])
+            if name:
+                inside = first > 0 and words[first - 1][1] + 1 == name.start and text.raw[name.start - 1] == " "
+                goes_on = first + used < len(words) and text.raw[name.end : words[first + used][0]] == " "
+                yield _Name(name.start, name.end, name.key, name.places, ("part",) * (inside or goes_on) + name.marks)
+            if collecting and not name:
+                yield from _misread(text, words[first : first + 3])
+            first += used
+
+
+def _is_collecting(text: Text, offset: int) -> bool:
+    return text.has_cue("collected", max(0, offset - 200), offset)
+
+
+def _longest(text: Text, words: Sequence[tuple[int, int]]) -> tuple[_Name | None, int]:
+    start, first_end = words[0]
+    for count in range(len(words), 0, -1):
+        end = words[count - 1][1]
+        key = place_key(text.folded[start:end])
+        if len(key) > 2 and key not in _listed("not_places") and (places := gazetteer.named(key)):
+            return _Name(start, end, key, places), count
+    state = gazetteer.states().get(text.raw[start:first_end])
+    if state and _CODE_BEFORE.search(text.raw, max(0, start - 5), start):
+        return _Name(start, first_end, "", (state,), ("code",)), 1
+    return None, 1
+
+
+def _misread(text: Text, words: Sequence[tuple[int, int]]) -> Iterator[_Name]:
+    """Words of a sentence on collecting that no place has: a misread state, or perhaps a misread town."""
+    start = words[0][0]
+    states = {place_key(state.name): state for state in gazetteer.states().values()}
+    for _, end in reversed(words):
+        key = place_key(text.folded[start:end])
+        if len(key) >= 5 and not is_ordinary(key):
+            state = _closest(key, list(states))
+            yield _Name(start, end, key, (states[state],) if state else (), ("misread",))
+            if state:
+                return
+
+
+def _closest(key: str, keys: Sequence[str]) -> str | None:
+    match = process.extractOne(key, keys, scorer=Levenshtein.distance, score_cutoff=1 if len(key) < 8 else 2)
+    return match[0] if match else None
+
+
+def _contains(name: _Name, place: Place) -> bool:
+    return any(
+        other.kind > place.kind and (other.area == place.area if _is_state(other) else other.country == place.country)
+        for other in name.places
+    )
+
+
+def _settle(
+    text: Text, name: _Name, following: Sequence[_Name], countries: Counter[str], qualifies: bool
+) -> Iterator[tuple[Place, tuple[str, ...]]]:
+    """The places that a name stands for here, with their marks."""
+    following = [later for later in following if later.start >= name.end]
+    if not name.places:
+        yield from _unlisted(text, name, following, countries)
+        return
+    before = max(0, name.start - 16)
+    called_region = bool(
+        _REGION_BEFORE.search(text.folded, before, name.start) or _REGION_AFTER.match(text.folded, name.end)
+    )
+
+    def support(place: Place) -> tuple[int, bool, int]:
+        qualifiers = sum(_contains(later, place) for later in following)
+        return qualifiers, countries[place.country] > 0, place.population + WELL_KNOWN * countries[place.country]
+
+    person = _PERSON_BEFORE.search(text.raw, before, name.start) or _PERSON_AFTER.match(text.raw, name.end)
+    areas = [place for place in name.places if place.kind != Kind.TOWN]
+    area = max(areas, key=lambda p: (p.kind, support(p)[0], _is_state(p), support(p)), default=None)
+    town = max((place for place in name.places if place.kind == Kind.TOWN), key=support, default=None)
+    if area and area.kind == Kind.REGION and area.country != BRAZIL:
+        believable = support(area)[0] or (not person and not is_ordinary(name.key) and support(area)[1])
+        twin = town and town.country == area.country and not called_region and not qualifies
+        area = area if (believable or called_region) and not twin else None
+    if area and ("code" not in name.marks or qualifies or _is_collecting(text, name.start)):
+        marks = {"qualifies": qualifies, "qualified": support(area)[0], "called region": called_region}
+        yield area, tuple(mark for mark, holds in marks.items() if holds)
+    if not town or called_region or (area and (qualifies or area.kind == Kind.COUNTRY or area.country != town.country)):
+        return
+    if area and _is_state(area) and area.area != town.area:
+        return
+    qualifiers, country_named, _ = support(town)
+    locative = text.has_cue("locative", max(0, name.start - 6), name.start)
+    famous = town.population >= WELL_KNOWN
+    if qualifiers and not (person and not locative and not famous):
+        adjacent = following[0].start - name.end < 14 and _contains(following[0], town)
+        if adjacent or not is_english(name.key):
+            yield town, ("qualified", *(("adjacent",) * adjacent))
+    elif not person and (famous or not is_ordinary(name.key)) and (country_named or not countries):
+        if famous or (locative and "part" not in name.marks and _is_collecting(text, name.start)):
+            yield town, ()
+    elif famous and locative and not person and _is_collecting(text, name.start):
+        yield town, ()
+
+
+def _unlisted(
+    text: Text, name: _Name, following: Sequence[_Name], countries: Counter[str]
+) -> Iterator[tuple[Place, tuple[str, ...]]]:
+    areas = [place for later in following for place in later.places if place.kind == Kind.COUNTRY or _is_state(place)]
+    if "reserve" in name.marks:
+        areas = areas or [place for later in following for place in later.places if countries[place.country]]
+        if areas:
+            written = gazetteer.without_accents(text.raw[name.start : name.end])
+            yield Place(written, Kind.TOWN, areas[0].country, areas[0].area), ("qualified",)
+    elif areas and (key := _closest(name.key, gazetteer.town_keys(areas[0].area))):
+        yield next(place for place in gazetteer.named(key) if place.area == areas[0].area), ("qualified",)
+
+
+def _findings(found: dict[Place, list[Mention]], countries: Counter[str]) -> list[Finding]:
+    by_value: dict[str, list[Place]] = defaultdict(list)
+    for place in found:
+        by_value[place.value].append(place)
+    most = max(countries.values(), default=1)
+    findings = []
+    for value, places in by_value.items():
+        place, mentions = places[0], sorted({mention for place in places for mention in found[place]})
+        traits = {
+            Kind(place.kind).name.lower(): 1.0,
+            "size": log10(1 + place.population) / 7,
+            "ordinary word": float(place.kind == Kind.TOWN and is_ordinary(place.name.lower())),
+            "country share": countries[place.country] / most,
+            "whole of Brazil": float(place.kind == Kind.COUNTRY and place.country == BRAZIL),
+        }
+        findings.append(Finding(value, tuple(mentions), traits, doubtful=all("misread" in m.marks for m in mentions)))
+    return findings

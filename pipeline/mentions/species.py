@@ -1,0 +1,209 @@
+"""Binomials, written out or abbreviated."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache, lru_cache
+from math import log1p
+from typing import NamedTuple
+
+from rapidfuzz import fuzz, process
+
+from pipeline.mentions import taxonomy
+from pipeline.mentions.finding import Finding, Mention
+from pipeline.mentions.text import Text
+from pipeline.mentions.wordlists import is_english, is_ordinary, phrases, wordlist
+
+UNNAMED = "sp."
+SAME_NAME = 84
+_WORDS = wordlist("species")
+_EPITHET = r"(?:[x×] )?(?P<epithet>[A-Za-z]{2,30}(?:- ?[a-z]{2,30})?)\b"
+_GENUS = re.compile(rf"(?<![A-Za-z])(?P<genus>[A-Z][A-Za-z]{{2,30}})\b(?=(?: (?:\([A-Z][a-z]+\) )?{_EPITHET})?)")
+_ABBREVIATED = re.compile(rf"(?<![A-Za-z])(?P<genus>[A-Z][a-z]?)\. ?{_EPITHET}")
+_FAMILY = re.compile(rf"[^\n]{{0,40}}?[(,;] ?(?:[Ff]amily:? )?({_WORDS['family']})")
+_AUTHORITY = re.compile(r" \(?(?:L\.|[A-Z][a-z]{0,8}\.[ )]{0,2}[(A-Z&e])")
+
+
+class Binomial(NamedTuple):
+    genus: str
+    epithet: str
+
+    def __str__(self) -> str:
+        return f"{self.genus} {self.epithet}"
+
+
+Found = dict[Binomial, list[Mention]]
+
+
+def find_species(text: Text) -> list[Finding]:
+    abbreviated = [match for match in _ABBREVIATED.finditer(text.raw) if match["epithet"].islower()]
+    found, bare = _written_out(text, {(match["genus"][0], match["epithet"]) for match in abbreviated})
+    for name, mention in list(_resolved(abbreviated, found, bare)):
+        found[name].append(mention)
+    found = _merge_misreadings(found)
+    genera = Counter({genus: len(mentions) for genus, mentions in bare.items()})
+    for name, mentions in found.items():
+        genera[name.genus] += len(mentions)
+    named = {name.genus for name in found}
+    for genus, mentions in bare.items():
+        if Binomial(genus, UNNAMED) in found or (len(mentions) > 1 and not is_ordinary(genus.lower())):
+            found[Binomial(genus, UNNAMED)] += mentions
+    most = max(genera.values(), default=1)
+    findings = [
+        _finding(text, name, sorted(mentions), genera[name.genus] / most, name.genus in named)
+        for name, mentions in found.items()
+    ]
+    return _with_hosts(text, findings)
+
+
+@cache
+def _listed(name: str) -> frozenset[str]:
+    return frozenset(phrases(_WORDS[name]))
+
+
+@lru_cache(maxsize=50_000)
+def _looks_latin(epithet: str) -> bool:
+    if len(epithet) < 4 or epithet in _listed("stop") or is_english(epithet.partition("-")[0]):
+        return False
+    return bool(re.search(_WORDS["epithet"], epithet)) and not re.search(_WORDS["not_epithet"], epithet)
+
+
+def _readings(epithet: str) -> list[str]:
+    """A hyphen may be the name's own (crista-galli), a line break's, or join another word (annua-derived)."""
+    first, hyphen, second = epithet.lower().replace(" ", "").partition("-")
+    if not hyphen:
+        return [first]
+    if is_english(second) and len(second) > 4:
+        return [first + second, first] if " " in epithet else [first]
+    return [first + second, f"{first}-{second}"][:: 1 if " " in epithet else -1]
+
+
+def _written_out(text: Text, abbreviated: set[tuple[str, str]]) -> tuple[Found, dict[str, list[Mention]]]:
+    """The binomials, and the genera that stand alone."""
+    found: Found = defaultdict(list)
+    bare = defaultdict(list)
+    for match in _GENUS.finditer(text.raw):
+        genus = match["genus"].capitalize()
+        if match["epithet"] and (epithet := _epithet(text, match, genus, abbreviated)):
+            found[Binomial(genus, epithet)].append(Mention(match.start(), match.end("epithet"), ("full",)))
+        elif taxonomy.is_genus(genus) and not is_english(genus.lower()):
+            bare[genus].append(Mention(*match.span(), ("bare",)))
+    return found, bare
+
+
+def _epithet(text: Text, match: re.Match[str], genus: str, abbreviated: set[tuple[str, str]]) -> str | None:
+    readings, listed = _readings(match["epithet"]), taxonomy.is_genus(genus)
+    if readings[0] in _listed("unnamed"):
+        return UNNAMED if listed or not is_ordinary(genus.lower()) else None
+    if listed and (known := [epithet for epithet in readings if taxonomy.is_listed(f"{genus} {epithet}")]):
+        return known[0]
+    epithet = readings[0]
+    if (not listed and is_ordinary(genus.lower())) or not _looks_latin(epithet):
+        return None
+    repeated = (genus[0], epithet) in abbreviated
+    if not match["epithet"].islower() and not repeated:
+        plausible = listed and match["genus"].isupper() and not is_ordinary(epithet) and not is_ordinary(genus.lower())
+        return epithet if plausible else None
+    family = _FAMILY.match(text.raw, match.end("epithet"))
+    signs = repeated + (text.is_italic(match.start()) and text.is_italic(match.start("epithet"))) + bool(family)
+    doubts = (not listed) + is_ordinary(genus.lower()) + is_ordinary(epithet) + (len(epithet) < 5)
+    return epithet if signs + repeated >= doubts else None
+
+
+def _resolved(
+    abbreviated: Sequence[re.Match[str]], found: Found, bare: Mapping[str, list[Mention]]
+) -> Iterator[tuple[Binomial, Mention]]:
+    genera = Counter({genus: len(mentions) for genus, mentions in bare.items()})
+    by_epithet = defaultdict(list)
+    for name, mentions in sorted(found.items(), key=lambda item: -len(item[1])):
+        genera[name.genus] += len(mentions)
+        by_epithet[name.epithet].append(name)
+    commonest = [genus for genus, _ in genera.most_common()]
+    counts = Counter(match["epithet"] for match in abbreviated)
+
+    @cache
+    def resolve(initial: str, written: str) -> Binomial | None:
+        readings = _readings(written)
+        options = [genus for genus in commonest if genus.startswith(initial)]
+        exact = [name for epithet in readings for name in by_epithet.get(epithet, ())]
+        names = [name for name in exact if name.genus in options]
+        names = names or [Binomial(g, e) for g in options for e in readings if taxonomy.is_listed(f"{g} {e}")]
+        if names or is_english(readings[0]) or len(readings[0]) < 4:
+            return next(iter(names), None)
+        close = process.extractOne(readings[0], list(by_epithet), scorer=fuzz.ratio, score_cutoff=78)
+        if close and (names := [name for name in by_epithet[close[0]] if name.genus in options]):
+            return names[0]
+        if options and _looks_latin(readings[0]) and (counts[written] > 1 or not is_ordinary(readings[0])):
+            return Binomial(options[0], readings[0])
+        return next(iter(exact), None)
+
+    for match in abbreviated:
+        if resolved := resolve(match["genus"], match["epithet"]):
+            yield resolved, Mention(*match.span(), ("abbreviated",))
+
+
+def _merge_misreadings(found: Found) -> Found:
+    """A rare spelling joins a close one that is listed or commoner. Two listed names are never one."""
+
+    def trust(name: Binomial) -> tuple[bool, bool, int]:
+        return taxonomy.is_listed(str(name)), taxonomy.is_genus(name.genus), len(found[name])
+
+    merged: Found = defaultdict(list)
+    kept: dict[Binomial, str] = {}
+    for name in sorted(found, key=trust, reverse=True):
+        target = name
+        if name.epithet != UNNAMED and not taxonomy.is_listed(str(name)):
+            for _, _, other in process.extract(str(name), kept, scorer=fuzz.ratio, score_cutoff=SAME_NAME):
+                same_genus = other.genus == name.genus or not taxonomy.is_genus(name.genus)
+                if same_genus and fuzz.ratio(name.epithet, other.epithet) >= 75:
+                    target = other
+                    break
+        kept[target] = str(target)
+        merged[target] += found[name]
+    return merged
+
+
+def _finding(text: Text, name: Binomial, mentions: Sequence[Mention], genus_share: float, named: bool) -> Finding:
+    listed = taxonomy.taxon(str(name)) if name.epithet != UNNAMED else None
+    taxon = listed or taxonomy.taxon(name.genus)
+    marked, stated = [], None
+    for mention in mentions:
+        family = _FAMILY.match(text.raw, mention.end)
+        stated = stated or (family and family[1])
+        marks = {"family": family, "authority": _AUTHORITY.match(text.raw, mention.end)}
+        marked.append(mention._replace(marks=(*mention.marks, *(mark for mark, seen in marks.items() if seen))))
+    family_name = (taxon and taxon.family) or stated
+    traits = {
+        "listed": float(bool(listed)),
+        "unlisted genus": float(not taxon),
+        "unnamed": float(name.epithet == UNNAMED),
+        "genus only": float(all("bare" in mention.marks for mention in mentions)),
+        "genus has species": float(name.epithet == UNNAMED and named),
+        "genus share": log1p(9 * genus_share) / log1p(9),
+        (taxon and taxon.group) or ("plant" if stated and stated.endswith("ceae") else "ungrouped"): 1.0,
+    }
+    return Finding(f"{name} ({family_name})" if family_name else str(name), tuple(marked), traits)
+
+
+def _with_hosts(text: Text, findings: list[Finding]) -> list[Finding]:
+    """A microbe's host is the larger organism most often named with it beside words such as "endophytic"."""
+    together: dict[int, set[int]] = defaultdict(set)
+    for index, finding in enumerate(findings):
+        for mention in finding.mentions:
+            sentence = text.sentence_at(mention.start)
+            target = text.has_cue("against", max(sentence[0], mention.start - 40), mention.start)
+            if "bare" not in mention.marks and not target and text.has_cue("host", *sentence):
+                together[text.sentence_index(mention.start)].add(index)
+    votes: dict[int, Counter[int]] = defaultdict(Counter)
+    for named in together.values():
+        microbes = {index for index in named if "microbe" in findings[index].traits}
+        for index in microbes:
+            votes[index].update(sorted(named - microbes))
+    for index, hosts in votes.items():
+        for host, _ in hosts.most_common(1):
+            guest = findings[index]
+            findings[index] = replace(guest, host=findings[host].value, traits={**guest.traits, "has host": 1.0})
+            if len(guest.mentions) * 3 >= len(findings[host].mentions):
+                findings[host] = replace(findings[host], traits={**findings[host].traits, "host": 1.0})
+    return findings

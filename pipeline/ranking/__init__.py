@@ -1,0 +1,1 @@
+"""From mentions and the graph to suggestions with a probability."""
