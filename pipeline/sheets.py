@@ -37,8 +37,8 @@ def parse_rows(data: bytes) -> list[list[str]]:
     return _bounded(_workbook_rows(data)) if data.startswith(WORKBOOK_SIGNATURES) else split_rows(decode(data))
 
 
-def split_rows(text: str) -> list[list[str]]:
-    delimiter = max(DELIMITERS, key=lambda candidate: _regularity(text[:100_000], candidate))
+def split_rows(text: str, delimiters: str = DELIMITERS) -> list[list[str]]:
+    delimiter = max(delimiters, key=lambda candidate: _regularity(text[:100_000], candidate))
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         return _bounded(reader)
@@ -88,3 +88,28 @@ def _cell_text(cell: object) -> str:
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
     return cell.isoformat() if isinstance(cell, date) else str(cell)
+
+
+_FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]|'*[\t\r]")
+_NEGATIVE_NUMBER = re.compile(r"-\d+([.,]\d+)?([eE][-+]?\d+)?")
+
+
+def defuse(cell: str) -> str:
+    """An apostrophe keeps a spreadsheet from running the cell as a formula. `restore` takes it off again."""
+    return f"'{cell}" if _FORMULA.match(cell) and not _NEGATIVE_NUMBER.fullmatch(cell) else cell
+
+
+def restore(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell[1:]) else cell
+
+
+def csv_chunks(rows: Iterable[Iterable[object]], mark: bool = True) -> Iterator[bytes]:
+    """UTF-8 with the mark by which Excel knows it, a few hundred rows at a time."""
+    yield "\ufeff".encode() if mark else b""
+    rows = iter(rows)
+    while some := list(islice(rows, 500)):
+        text = io.StringIO()
+        csv.writer(text).writerows(
+            [defuse(cell) if cell and type(cell) is str else cell for cell in row] for row in some
+        )
+        yield text.getvalue().encode()

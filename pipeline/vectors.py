@@ -5,6 +5,7 @@ import numpy as np
 from pipeline.graph.neighbours import Vectors
 
 DIMENSIONS = 384
+FINGERPRINT_BITS = 1024
 
 
 def unit(vectors: Vectors) -> Vectors:

@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 from tqdm import tqdm
 
-from pipeline import nubbe
+from pipeline import guarded, nubbe
 from pipeline.downloads import cache_folder
 from pipeline.evaluation.memo import code_version, fingerprint, remembered
 from pipeline.evaluation.protocol import Cell, Pairs, Study, make_splits
@@ -16,7 +16,7 @@ from pipeline.graph.building import GraphPaper
 from pipeline.graph.neighbours import Node, Vectors
 from pipeline.properties import Property
 from pipeline.reading.document import Document, UnreadableError
-from pipeline.reading.files import read_bytes
+from pipeline.reading.sources import read_file
 from pipeline.sheets import SheetError, column_key, read_table
 from pipeline.topics import encoder, fitting
 from pipeline.topics.model import Topics
@@ -24,15 +24,15 @@ from pipeline.topics.passages import cut
 from pipeline.vectors import DIMENSIONS
 
 
-def load_study(folder: Path, seed: int = 0) -> tuple[Study, list[str]]:
+def load_study(folder: Path, seed: int = 0) -> tuple[Study, dict[str, str]]:
     """The study, and a message for each paper that could not be read and takes part without its text."""
     values = curated_values(folder / "flat-data.csv")
-    documents, problems = {}, []
+    documents, problems = {}, {}
     for row in tqdm(read_table(folder / "papers.csv", ["doi", "file"]), "Reading", unit="paper", disable=None):
         try:
             documents[row["doi"]] = cached_document(folder / row["file"])
         except UnreadableError as error:
-            problems.append(f"{row['file']}: {error}")
+            problems[row["file"]] = str(error)
     papers = graph_papers(documents, values, seed)
     splits = _splits(folder / "splits.csv", papers) if (folder / "splits.csv").exists() else make_splits(papers, seed)
     return Study(papers, documents, splits, _published(folder / "published.csv")), problems
@@ -49,12 +49,9 @@ def curated_values(path: Path) -> dict[str, set[Node]]:
 
 
 def cached_document(path: Path) -> Document:
-    try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise UnreadableError(f"The file can't be opened: {error.strerror}.") from error
+    data = read_file(path)
     key = fingerprint(code_version("reading"), path.suffix, data)
-    stored = remembered(_cache(), key, lambda: msgspec.json.encode(read_bytes(data, path.name)))
+    stored = remembered(_cache(), key, lambda: msgspec.json.encode(guarded.read(data, path.name)))
     return msgspec.json.decode(stored, type=Document)
 
 

@@ -1,0 +1,89 @@
+"""A first guess at what a table's columns hold and which of its rows are data. The curator has the last word."""
+
+import re
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+
+from pipeline.mentions.wordlists import phrases, wordlist
+from pipeline.spelling import fold
+
+ROLES = ("name", "label", "percentage", "smiles", "potency")
+_WORDS = tomllib.loads(files(__package__).joinpath("columns.toml").read_text(encoding="utf-8"))
+_NUMERIC = re.compile(r"[<>≤≥~]?\s*\d[\d.,]*\s*[a-z*%]{0,2}\s*(?:[±(].*)?")
+
+Rows = Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Column:
+    """`role` is one of ROLES, or empty for a column that is left out."""
+
+    header: str
+    role: str = ""
+    measure: str = ""
+    unit: str = ""
+
+    @property
+    def target(self) -> str:
+        """What is left of a potency column's header: the cell line, strain or enzyme."""
+        rest = self.header.replace(self.measure, "").replace(self.unit, "")
+        return re.sub(r"\([\s,;]*\)", "", rest).strip(" ,;/")
+
+
+def says(group: str, kind: str, text: str) -> str:
+    found = re.search(_WORDS[group][kind], text, re.I)
+    return found[0] if found else ""
+
+
+def guess(rows: Rows, caption: str = "") -> tuple[list[Column], set[int]]:
+    """The columns, and the numbers of the rows that hold a compound or an extract."""
+    titled = any(says("headers", kind, cell) for cell in rows[0] for kind in _WORDS["headers"])
+    start = next((number for number, row in enumerate(rows) if any(map(_NUMERIC.fullmatch, row))), int(titled))
+    heads, body = rows[:start], rows[start:]
+    headers = [" ".join(filter(None, (row[position] for row in heads))) for position in range(len(rows[0]))]
+    context = " ".join([*headers, caption])
+    roles = [_role(header, [row[position] for row in body], context) for position, header in enumerate(headers)]
+    for only in ("name", "label"):
+        roles = [role if role != only or roles.index(only) == position else "" for position, role in enumerate(roles)]
+    columns = [
+        Column(
+            header, role, *(says("cells", kind, header) or says("cells", kind, context) for kind in ("measure", "unit"))
+        )
+        for header, role in zip(headers, roles, strict=True)
+    ]
+    amounts = [position for position, role in enumerate(roles) if role in ("percentage", "potency")]
+    naming = [position for position, role in enumerate(roles) if role in ("name", "label")]
+
+    reagents = set(phrases(wordlist("compounds")["reagents"]))
+
+    def is_data(row: Sequence[str]) -> bool:
+        name = row[roles.index("name")] if "name" in roles else ""
+        skipped = (
+            says("rows", "totals", name)
+            or says("rows", "controls", name)
+            or ("potency" in roles and fold(name) in reagents)
+        )
+        filled = any(row[position] for position in naming) and (
+            not amounts or any(row[position] for position in amounts)
+        )
+        return filled and not skipped
+
+    return columns, {number for number, row in enumerate(body, start) if is_data(row)}
+
+
+def _role(header: str, cells: Sequence[str], context: str) -> str:
+    filled = [cell for cell in cells if re.search(r"\w", cell)]
+    numbers = sum(bool(_NUMERIC.fullmatch(cell) or says("cells", "trace", cell)) for cell in filled) > len(filled) / 2
+    labels = sum(bool(re.fullmatch(r"\d{1,3}[a-z]?", cell)) for cell in filled) > len(filled) / 2
+    if not filled or says("headers", "ignored", header):
+        return ""
+    if says("headers", "smiles", header):
+        return "smiles"
+    if says("headers", "label", header) or (labels and says("headers", "name", header)):
+        return "label"
+    if not numbers:
+        return "name"
+    kinds = (kind for text in (header, context) for kind in ("potency", "percentage") if says("headers", kind, text))
+    return next(kinds, "")

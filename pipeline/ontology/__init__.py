@@ -1,0 +1,1 @@
+"""Ontologies in one form, and definitions proposed for terms that they lack."""
