@@ -1,0 +1,113 @@
+"""Which records and papers someone is asking for. The browser, the API and the exports share this."""
+
+from collections.abc import Iterator
+from dataclasses import astuple, dataclass
+from functools import cache
+from itertools import islice
+
+from django.db.models import BooleanField, Q, QuerySet
+from django.db.models.expressions import RawSQL
+from pgvector.django import JaccardDistance
+
+from curation import concepts, terms
+from curation.models import Annotation, Paper, Record, Result, Sample, Term
+from curation.refusals import RefusedError
+from pipeline import structures
+from pipeline.properties import Property
+from pipeline.vectors import FINGERPRINT_BITS
+
+LEAST_SIMILARITY = 0.3
+
+
+@dataclass(frozen=True)
+class Filter:
+    name: str = ""
+    bioactivity: str = ""
+    species: str = ""
+    site: str = ""
+    type: str = ""
+    family: str = ""
+    compound_class: str = ""
+    year_from: int | None = None
+    year_to: int | None = None
+    curator: str = ""
+    substructure: str = ""
+    similar: str = ""
+
+    def __bool__(self) -> bool:
+        return any(astuple(self))
+
+    def papers(self) -> QuerySet[Paper]:
+        papers = self._dated()
+        for meant in self._terms():
+            papers = papers.filter(pk__in=Annotation.objects.filter(accepted=True, term__in=meant[1]).values("paper"))
+        if self.compound_class or self.substructure or self.similar:
+            narrow = Filter(compound_class=self.compound_class, substructure=self.substructure, similar=self.similar)
+            papers = papers.filter(pk__in=narrow.records().values("paper"))
+        if self.curator:
+            theirs = Annotation.objects.filter(decision__by__username__iexact=self.curator)
+            papers = papers.filter(pk__in=theirs.values("paper"))
+        return papers
+
+    def records(self) -> QuerySet[Record]:
+        """All of them, in no order. For a substructure, `page` is much quicker."""
+        records = self.screened()
+        return records.filter(pk__in=list(self._holding(records))) if self.substructure else records
+
+    def page(self, start: int, count: int) -> list[int]:
+        """The ids of some of them: the most similar first, or else the newest."""
+        records = self.screened().order_by(*(["distance"] if self.similar else []), "-pk")
+        if self.substructure:
+            return list(islice(self._holding(records), start, start + count))
+        return list(records.values_list("pk", flat=True)[start : start + count])
+
+    def screened(self) -> QuerySet[Record]:
+        """The records that match; for a substructure, those whose fingerprint allows it."""
+        records = Record.objects.filter(paper__in=self._dated())
+        for prop, meant in self._terms():
+            spelt = list(terms.spellings(meant).values_list("pk", flat=True))
+            if prop == Property.BIOACTIVITY:
+                active = Result.objects.filter(activity__in=spelt).exclude(outcome=Result.Outcome.INACTIVE)
+                records = records.filter(pk__in=active.values("record"))
+            elif prop in (Property.SPECIES, Property.SITE):
+                records = records.filter(sample__in=Sample.objects.filter(**{f"{prop}__in": spelt}))
+            else:
+                records = records.filter(**{f"{prop}__in": spelt})
+        if self.compound_class:
+            records = records.filter(classes__overlap=concepts.classes_under(self.compound_class))
+        if self.curator:
+            records = records.filter(
+                Q(by__username__iexact=self.curator) | Q(by=None, evidence__curator__iexact=self.curator)
+            )
+        try:
+            if self.substructure:
+                bits = structures.pattern(structures.fragment(self.substructure))
+                cast = f"%s::bit({FINGERPRINT_BITS})"
+                records = records.filter(RawSQL(f"pattern & {cast} = {cast}", [bits, bits], BooleanField()))
+            if self.similar:
+                apart = JaccardDistance("morgan", structures.identify(self.similar).morgan)
+                records = records.alias(distance=apart).filter(distance__lte=1 - LEAST_SIMILARITY)
+        except ValueError as error:
+            raise RefusedError(str(error)) from error
+        return records
+
+    def _holding(self, records: QuerySet[Record]) -> Iterator[int]:
+        fragment = structures.fragment(self.substructure)
+        holds = cache(lambda smiles: structures.molecule(smiles).HasSubstructMatch(fragment))
+        start, size = 0, 200
+        while rows := list(
+            (records if records.ordered else records.order_by("pk")).values_list("pk", "smiles")[start : start + size]
+        ):
+            yield from (pk for pk, smiles in rows if holds(smiles))
+            start, size = start + size, size * 4
+
+    def _dated(self) -> QuerySet[Paper]:
+        years = {"year__gte": self.year_from, "year__lte": self.year_to}
+        return Paper.objects.exported().filter(**{lookup: year for lookup, year in years.items() if year})
+
+    def _terms(self) -> Iterator[tuple[Property, QuerySet[Term]]]:
+        for prop in Property:
+            if text := getattr(self, prop):
+                yield prop, terms.under(prop, text)
+        if self.family:
+            yield Property.SPECIES, terms.under(Property.SPECIES, self.family)

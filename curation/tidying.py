@@ -1,0 +1,88 @@
+"""Renaming and merging terms. No decision or record is rewritten, so a merge can be undone."""
+
+from collections import defaultdict
+from itertools import combinations
+
+from django.db import transaction
+from django.db.models import Count, Q
+from django.utils import timezone
+
+from curation import annotations, locks, terms
+from curation.models import Decision, Paper, Term
+from curation.refusals import RefusedError
+from pipeline.mentions.facts import starter_values
+from pipeline.properties import Property
+from pipeline.spelling import name_key, near, term_key
+
+
+@transaction.atomic
+def merge(duplicate: Term, into: Term) -> None:
+    locks.hold(locks.Lock.VOCABULARY)
+    duplicate, into = (Term.objects.get(pk=term.pk).canonical() for term in (duplicate, into))
+    if duplicate.property != into.property:
+        raise RefusedError("Only values of the same property can be merged.")
+    if duplicate != into:
+        _repoint(duplicate, into)
+
+
+@transaction.atomic
+def unmerge(synonym: Term) -> None:
+    locks.hold(locks.Lock.VOCABULARY)
+    synonym.refresh_from_db()
+    _repoint(synonym, None)
+
+
+@transaction.atomic
+def add_synonym(term: Term, text: str) -> None:
+    """If the text is already a term, that one is merged in."""
+    merge(terms.obtain(term.property, text), term)
+
+
+@transaction.atomic
+def rename(term: Term, text: str) -> None:
+    """The term keeps its identity, and its old spelling becomes a synonym."""
+    locks.hold(locks.Lock.VOCABULARY)
+    term.refresh_from_db()
+    new, old = terms.draft(term.property, text), {"value": term.value, "key": term.key}
+    other = Term.objects.filter(property=term.property, key=new.key).exclude(pk=term.pk).first()
+    if other and other.root_id != term.pk:
+        raise RefusedError(f"“{other}” is already a value. Merge the two instead.")
+    if other:
+        Term.objects.filter(pk=other.pk).update(key="")  # Makes way, as the two exchange their spellings.
+    term.value, term.key, term.described = new.value, new.key, False
+    term.save()
+    if other:
+        Term.objects.filter(pk=other.pk).update(**old, described=False)
+    elif new.key != old["key"]:
+        Term.objects.create(property=term.property, merged_into=term, root=term, **old)
+    terms.describe_later()
+
+
+def likely_duplicates(prop: Property) -> list[tuple[Term, Term]]:
+    """Pairs of near spellings: the less used one, then the one to keep. A starter value is unsaved, and is kept."""
+    used = Term.objects.filter(property=prop, root=None).annotate(
+        uses=Count("annotations", Q(annotations__accepted=True))
+    )
+    stored = list(used.filter(uses__gt=0).order_by("-uses", "pk"))
+    by_key = {term.key: term for term in stored}
+    starters = [by_key.pop(term_key(prop, value), None) or terms.draft(prop, value) for value in starter_values(prop)]
+    # Near spellings begin alike, so only those are compared.
+    alike = defaultdict(list)
+    for term in [*starters, *by_key.values()]:
+        alike[name_key(term.value) if prop == Property.NAME else " ".join(w[:2] for w in term.key.split())[:5]].append(
+            term
+        )
+    pairs = (pair for group in alike.values() for pair in combinations(group, 2))
+    return [(lesser, kept) for kept, lesser in pairs if lesser.pk and near(prop, kept.value, lesser.value)]
+
+
+def _repoint(term: Term, target: Term | None) -> None:
+    """Point the term, and with it all that was merged into it, somewhere else."""
+    below, newest = [], [term.pk]
+    while newest := list(Term.objects.filter(merged_into__in=newest).values_list("pk", flat=True)):
+        below += newest
+    Term.objects.filter(pk=term.pk).update(merged_into=target, root=target, modified=timezone.now())
+    Term.objects.filter(pk__in=below).update(root=target or term)
+    decided = Decision.objects.filter(term__in=[term.pk, *below]).values("paper")
+    for paper in Paper.objects.filter(pk__in=decided).order_by("pk").select_for_update(no_key=True):
+        annotations.derive(paper)
