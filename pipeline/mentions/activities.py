@@ -41,7 +41,15 @@ def find_types(text: Text) -> list[Finding]:
     """All five, since the source organism can imply a type that no word states."""
     found = _mentions(Property.TYPE, text)
     values = wordlist(Property.TYPE)["values"]
-    return [Finding(value, tuple(sorted(found[value].values())), {value: 1.0}) for value in values]
+    titled = {value for value in values if any(text.title[0] <= start < text.title[1] for start in found[value])}
+    return [
+        Finding(
+            value,
+            tuple(sorted(found[value].values())),
+            {value: 1.0, "displaced": float(lists.get("displaced_by") in titled)},
+        )
+        for value, lists in values.items()
+    ]
 
 
 def find_activities(text: Text) -> list[Finding]:

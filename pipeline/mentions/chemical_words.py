@@ -11,6 +11,7 @@ LONGEST_WORD = 250
 _WORDS = wordlist("compounds")
 _ENDING = re.compile(_WORDS["ending"] + "$")
 _SURE_ENDING = re.compile(_WORDS["sure_ending"] + "$")
+WEAK_ENDING = re.compile(_WORDS["weak_ending"] + "$")
 _MODIFIER = re.compile(_WORDS["modifier"] + "$")
 _TAIL = re.compile(_WORDS["tail"] + "$")
 SYSTEMATIC = re.compile(_WORDS["systematic"])
@@ -18,9 +19,11 @@ _STEREO = "|".join(phrases(_WORDS["stereo"]))
 _LOCANT = rf"""(?:\d{{1,2}}[a-z]?['"]*(?:{_STEREO})?|[α-ω]|{_STEREO}|[ondlrsezch]['*]*|[-+±→,()\[\]{{}}*'"/>])"""
 _FRAGMENT = re.compile(rf"(?>{_LOCANT})+")
 _LOCANTS = re.compile(rf"(?:^|[-(\[,])(?:\d{{1,2}}[a-zα-ω]?['\"]*|[α-ω]|{_STEREO}|[onp]|\([-+±rsez]\))[-,)]|^\([-+±]\)")
-_SERIES = re.compile(r"(?:[A-Z]{1,2}-?\d{0,2}[a-z]?|[IVX]{1,5}[a-z]?)['′]?")
+_SERIES = re.compile(r"(?:[A-Z]{1,2}(?:-?\d{1,2}[a-z]?)?|[IVX]{1,5})['′]?")
 _CODE = re.compile(r"[A-Z]{1,4}-?\d{3,7}[A-Z]?\d?")
-_LAST_WORD = re.compile(r"([a-z]+)(?:[)\]}]*|-\d{1,2}|-[ivx]{1,4}|-[a-z])$")
+_LAST_WORD = re.compile(
+    r"([a-z]+)(?:[)\]}]*|-\d{1,2}|-[ivx]{1,4}|-[a-z]{1,2}(?<!-ol)(?<!-al)(?<!-en)(?<!-yl)(?<!-on))$"
+)
 
 
 class Part(StrEnum):
@@ -53,12 +56,12 @@ def part_of(word: str) -> Part:
     folded = fold(word)
     if not word or len(word) > LONGEST_WORD:
         return Part.OTHER
-    if _SERIES.fullmatch(word) and not (
-        word[:2].isalpha() and len(word) > 1 and word.strip("IVXabc") and word[1] > "Z"
-    ):
+    if _SERIES.fullmatch(word):
         return Part.SERIES
     if folded in ("acid", "acids"):
         return Part.ACID
+    if re.search(r"[a-z]{3}/[a-z]{3}", folded) or (word.isupper() and re.fullmatch(r"[a-z]+(?:-[a-z]+)+", folded)):
+        return Part.OTHER
     if _CODE.fullmatch(word):
         return Part.RARE
     if _FRAGMENT.fullmatch(folded) and not (folded.isalpha() and folded not in listed("stereo")):
@@ -87,8 +90,12 @@ def _part_by_ending(folded: str, last: str) -> Part:
     chemical = singular in listed("everyday") or singular in listed("reagents") or _SURE_ENDING.search(singular)
     if built and last in ("one", "ol", "al", "ene", "en", "yne", "olide", "ide", "ester", "ether"):
         chemical = bool(re.search("[a-z]{3}.*-", folded))
+    if built and not chemical and _TAIL.search(last) and is_english(last):
+        return Part.TAIL
     if not chemical and (is_english(last) or is_english(singular) or (is_ordinary(last) and not built)):
         return Part.OTHER
+    if not chemical and not built and WEAK_ENDING.search(singular) and not SYSTEMATIC.search(singular):
+        return Part.RARE
     if chemical or (_ENDING.search(singular) and len(singular) >= (3 if built else 5)):
         return Part.NAME if singular == last else Part.PLURAL
     return Part.RARE if len(last) >= 5 else Part.OTHER

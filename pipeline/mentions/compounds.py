@@ -2,32 +2,36 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from pipeline.mentions import labels
-from pipeline.mentions.chemical_words import SYSTEMATIC, Part, has_locants, is_tail, listed, part_of
+from pipeline.mentions.chemical_words import SYSTEMATIC, WEAK_ENDING, Part, has_locants, is_tail, listed, part_of
 from pipeline.mentions.finding import Finding, Mention
-from pipeline.mentions.labels import AND, BRACKETED, DASH, UNBRACKETED
+from pipeline.mentions.labels import BRACKETED, UNBRACKETED
+from pipeline.mentions.series import Name, series
 from pipeline.mentions.text import Text
 from pipeline.mentions.wordlists import is_ordinary
 from pipeline.spelling import fold, name_key
 
+ABSTRACT_LENGTH = 4000
 _CHUNK = re.compile(r"\S+|\n")
 _OWN_LABEL = re.compile(
     r"(?<=[a-zA-Z]{2})\([1-9]\d?[a-z]?\)$|(?<=[a-z]{3})[.,]?\[[\d,–-]+\]$|(?<=[a-z]{4})[.,][\d,–-]+$"
 )
 # In the letters of Part, with "t" for a name that can also be a tail, and "|" for punctuation between words.
 _RUN = re.compile(
-    r"[MF]{0,6}(?:(?:[NtC]?[MF]{0,3}[IR]A|[NtPR]|C(?=[MF]{0,3}[Tt])|M[TC])(?:S?[MF]{0,4}(?:[Tt]|IA)){0,4})"
+    r"[MF]{0,6}(?:(?:[NtC]?[MF]{0,3}[IR]A|[NtPR]|C(?=[MF]{0,3}[Tt]|S)|M[TC])(?:S?[MF]{0,4}(?:[Tt]|IA)){0,4})"
 )
-_ROMAN = [
-    tens + unit for tens in ("", "X", "XX") for unit in ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
-]
-_LETTER = r"(?:[IVX]{2,5}|[A-Z]{1,2}(?=\b|\d)(?:-?\d{1,2}[a-z]?|\(\d\)(?= \())?|[A-Z][a-z]\d)['′]?(?![\w]|\.\s?[a-z]{4}|-[A-Za-z]{3})"
-_MEMBER = re.compile(rf"(?: |{AND})({_LETTER})(?:{DASH}({_LETTER}))?")
 _PERCENT = re.compile(r"[ ,(\t|]{1,3}(?:[\d.]+[ \t|]{1,3}){0,3}\d{1,2}[.,]\d{1,2}(?: ?%|\s|$|[ ±])")
+_GREEK = re.compile("alpha|beta|α|β")
+_SECOND_LOCANT = re.compile(r"\d+'*-(?:di|tri)")
+_RANGE = re.compile(r"[(\[]?\d+[,–-][\d,–-]*\d[)\]]?")
+_EPITHET = re.compile(r"(?<![A-Za-z])[A-Z]\. [a-z]$")
+_MID_SENTENCE = re.compile(r"(?:[a-z,;]|[A-Z]\.) $")
+_LIST_GAP = re.compile(r"(?: ?\([^()]{1,25}\))?(?:[,;]|,? (?:and|e|y|plus)) ")
 _MISREAD = re.compile(
     r"[^\w\s,'′’″\"”()\[\]{}+±*→>/:.–—−‐-]|\d[ab]-(?:hydr|acet|ol)|-[ab]-[dl]-|[a-z]\d[a-z]{2}|[a-z][A-Z]{2}"
 )
@@ -38,15 +42,9 @@ class _Word(NamedTuple):
     end: int
 
 
-class _Name(NamedTuple):
-    written: str
-    mention: Mention
-    label: str | None
-
-
 def find_compounds(text: Text) -> list[Finding]:
-    groups: dict[str, list[_Name]] = defaultdict(list)
-    for name in _names(text):
+    groups: dict[str, list[Name]] = defaultdict(list)
+    for name in _in_lists(text, list(_names(text))):
         groups[name_key(name.written)].append(name)
     votes: dict[str, Counter[str]] = defaultdict(Counter)
     for key, names in groups.items():
@@ -58,20 +56,28 @@ def find_compounds(text: Text) -> list[Finding]:
     for label, start, end in labels.references(text.folded, owners):
         by_number[owners[label]].append(Mention(start, end, ("by number",)))
     return [
-        _finding(names, by_number[key], {n for n in _labels(names) if owners[n] == key})
+        _finding(
+            names,
+            by_number[key],
+            {
+                "owns label": float(any(owners[label] == key for label in _labels(names))),
+                "unnumbered": float(len(owners) > 1 and not _labels(names)),
+                "in short text": float(len(text.raw) < ABSTRACT_LENGTH),
+            },
+        )
         for key, names in groups.items()
     ]
 
 
-def _labels(names: Sequence[_Name]) -> list[str]:
+def _labels(names: Sequence[Name]) -> list[str]:
     return [label for label, _ in Counter(name.label for name in names if name.label).most_common()]
 
 
-def _finding(names: Sequence[_Name], by_number: Sequence[Mention], owned: set[str]) -> Finding:
+def _finding(names: Sequence[Name], by_number: Sequence[Mention], context: Mapping[str, float]) -> Finding:
     spellings = Counter(name.written for name in names)
     value = max(spellings, key=lambda written: (not written.isupper(), not written[0].isupper(), spellings[written]))
     mentions = sorted({*(name.mention for name in names), *by_number})
-    traits = {**name_traits(value), "owns label": float(bool(owned))}
+    traits = {**name_traits(value), **context}
     return Finding(value, tuple(mentions), traits, next(iter(_labels(names)), None), doubtful=bool(traits["misread"]))
 
 
@@ -81,7 +87,7 @@ def name_traits(name: str) -> dict[str, float]:
     bare = re.sub(r"^(?:n|t|tert|iso|\d|[dl])-", "", folded)
     unbalanced = sum(map(name.count, "([{")) != sum(map(name.count, ")]}"))
     traits = {
-        "reagent": bare in listed("reagents"),
+        "reagent": bare in listed("reagents") or bool(re.search(r"\[[^\]]*(?:[23]h|1[34]c|15n)", folded)),
         "systematic": has_locants(folded) and bool(SYSTEMATIC.search(folded)),
         "locants": has_locants(folded),
         "series letter": len(words) > 1 and part_of(name.split()[-1]) == Part.SERIES,
@@ -89,7 +95,7 @@ def name_traits(name: str) -> dict[str, float]:
         "everyday word": is_ordinary(folded),
         "short": len(name) < 7,
         "capitalised": name.isalpha() and name[0].isupper(),
-        "weak ending": len(words) == 1 and bool(re.search(r"(?:al|an|on|ate|ane|[aeo]na|ina|o|ila)$", folded)),
+        "weak ending": len(words) == 1 and bool(WEAK_ENDING.search(folded)),
         "odd ending": part_of(name) == Part.RARE and len(words) == 1,
         "ends in class": words[-1] in listed("classes") and not has_locants(folded),
         "misread": unbalanced or bool(_MISREAD.search(name)),
@@ -146,80 +152,61 @@ def _words(text: Text) -> tuple[list[_Word], str]:
 
 
 def _continues_locant(text: Text, word: _Word, between: str) -> bool:
-    return between == " " and text.folded.startswith(("alpha", "beta", "α", "β"), word.start)
+    return bool((_GREEK if between == " " else _SECOND_LOCANT).match(text.folded, word.start))
 
 
-def _names(text: Text) -> Iterator[_Name]:
+def _is_range(text: Text, word: _Word) -> bool:
+    return bool(_RANGE.fullmatch(text.raw, *word)) and not _GREEK.match(text.folded, word.end + 1)
+
+
+def _names(text: Text) -> Iterator[Name]:
     words, parts = _words(text)
     for run in _RUN.finditer(parts):
         first, last = run.start(), run.end() - 1
         # A range of numbers before a name is not its locants.
-        while parts[first] == Part.FRAGMENT and re.fullmatch(r"[(\[]?[\d,–-]*\d[)\]]?", text.raw[slice(*words[first])]):
+        while parts[first] == Part.FRAGMENT and _is_range(text, words[first]):
             first += 1
         start, end = words[first].start, words[last].end
+        if _EPITHET.search(text.raw, max(0, start - 4), start + 1):
+            continue
         written = _tidy(text.raw[start:end])
-        plural = written.endswith("s") and (parts[last] in "PAT")
-        members = list(_series(text, written.removesuffix("s") if plural else written, start, end, plural))
-        if members and (parts[last] != Part.RARE or plural or members[0].label or len(members) > 1):
+        plural = written.endswith("s") and parts[last] in "PATCR"
+        in_doubt = parts[last] == Part.RARE or parts[first : last + 1] == Part.CLASS
+        members = series(text.raw, written.removesuffix("s") if plural else written, start, end, plural)
+        if members and (not in_doubt or members[0].label or (plural and len(members) > 1)):
             yield from members
-            continue
-        label = BRACKETED.match(text.raw, end) or UNBRACKETED.match(text.raw, end)
-        numbers = labels.expand(label[1]) if label else []
-        sure = bool(label and label.re is BRACKETED and "[" not in label[0] and len(numbers) == 1)
-        if plural or (parts[last] == Part.RARE and not sure):
-            continue
-        marks = {"numbered": sure, "percent": _PERCENT.match(text.raw, label.end() if sure and label else end)}
-        marks["number follows"] = bool(label) and not sure
-        mention = Mention(start, end, tuple(mark for mark, holds in marks.items() if holds))
-        unbracketed = label and label.re is UNBRACKETED
-        yield _Name(written, mention, numbers[0] if sure or unbracketed else None)
+        elif not plural and parts[first : last + 1] != Part.CLASS:
+            name = _single(text, written, start, end)
+            if not in_doubt or {"numbered", "percent"} & set(name.mention.marks):
+                yield name
+
+
+def _single(text: Text, written: str, start: int, end: int) -> Name:
+    bracketed = BRACKETED.match(text.raw, end)
+    label = bracketed or UNBRACKETED.match(text.raw, end)
+    numbers = labels.expand(label[1]) if label else []
+    sure = bool(bracketed and "[" not in bracketed[0] and len(numbers) == 1)
+    marks = {
+        "numbered": sure,
+        "number follows": label and not sure,
+        "percent": _PERCENT.match(text.raw, bracketed.end() if bracketed and sure else end),
+        "proper noun": written.istitle() and not sure and _MID_SENTENCE.search(text.raw, max(0, start - 4), start),
+    }
+    mention = Mention(start, end, tuple(mark for mark, holds in marks.items() if holds))
+    return Name(written, mention, numbers[0] if sure or (label and not bracketed) else None)
+
+
+def _in_lists(text: Text, names: Sequence[Name]) -> Iterator[Name]:
+    """Marks the names that only a comma or an "and" parts from another."""
+    spans = sorted({(name.mention.start, name.mention.end) for name in names})
+    joined = {span for a, b in pairwise(spans) if _LIST_GAP.fullmatch(text.raw, a[1], b[0]) for span in (a, b)}
+    for name in names:
+        mention = name.mention
+        yield (
+            name._replace(mention=mention._replace(marks=(*mention.marks, "listed"))) if mention[:2] in joined else name
+        )
 
 
 def _tidy(written: str) -> str:
     """Without the spaces that line breaks leave after hyphens and commas."""
     return re.sub(r"(?<=[-‐,]) | (?=-)", "", written)
-
-
-def _series(text: Text, stem: str, start: int, end: int, plural: bool) -> Iterator[_Name]:
-    """ "casearins A-C (1-3) and F (4)", and also the lone "casearin X"."""
-    waiting: list[tuple[str, int]] = []
-    found: list[_Name] = []
-    position = end
-    while (member := _MEMBER.match(text.raw, position)) and (position > end or member[0][0] == " "):
-        if position == end and member.start(1) != end + 1:
-            break
-        if (
-            member[1] in ("A", "I")
-            and position > end
-            and re.match(r" [a-z]{3}", text.raw[member.end() :][:4])
-            and not plural
-        ):
-            break
-        waiting += [(letter, member.end()) for letter in _letters(member[1], member[2])]
-        position = member.end()
-        if label := BRACKETED.match(text.raw, position):
-            numbers = labels.expand(label[1])
-            paired = numbers if len(numbers) == len(waiting) and "[" not in label[0] else []
-            found += _members(stem, start, waiting, paired)
-            waiting, position = [], label.end()
-    yield from found + _members(stem, start, waiting, [])
-
-
-def _members(stem: str, start: int, letters: Sequence[tuple[str, int]], numbers: Sequence[str]) -> list[_Name]:
-    marks = ("series",) * (len(letters) > 1) + ("numbered",) * bool(numbers)
-    return [
-        _Name(f"{stem} {letter}", Mention(start, end, marks), numbers[index] if numbers else None)
-        for index, (letter, end) in enumerate(letters)
-    ]
-
-
-def _letters(first: str, last: str | None) -> list[str]:
-    if not last:
-        return [first]
-    if first in _ROMAN and last in _ROMAN and (first, last) != ("V", "X"):
-        return _ROMAN[_ROMAN.index(first) : _ROMAN.index(last) + 1] or [first, last]
-    if len(first) == len(last) == 1 and first < last:
-        return [chr(code) for code in range(ord(first), ord(last) + 1)]
-    if first[0] == last[0] and first[1:].isdigit() and last[1:].isdigit():
-        return [first[0] + number for number in labels.expand(f"{first[1:]}-{last[1:]}")]
-    return [first, last]

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from math import log10
 
@@ -34,7 +34,9 @@ _REGION_BEFORE = re.compile(rf"(?:{_REGION})s? (?:of|d[eoa]l?) $")
 _REGION_AFTER = re.compile(rf" (?:{_REGION})\b(?! (?:univ|park))")
 _PERSON_BEFORE = re.compile(r"(?:\b[A-Z]\.|\b(?:Dra?|Profa?|Mrs?|Sra?)\.?|\bby|\bpor) ?(?:d[aeo]s? )?$")
 _PERSON_AFTER = re.compile(r",? [A-Z]\.|,? et al|,? [A-Z]{1,3}[,;.] [A-Z][a-z]+ [A-Z]{1,3}\b|,? \(?(?:19|20)\d\d")
-_CODE_BEFORE = re.compile(r"[^\W\d_][´]? ?[-–,/(.] ?$|[a-zß-ÿ] $")
+_CODE_BEFORE = re.compile(r"[a-zß-ÿ][´)]? ?[-–,/(.]? ?$")
+
+Span = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -89,24 +91,33 @@ def _names(text: Text) -> Iterator[_Name]:
         while first < len(words):
             name, used = _longest(text, words[first : first + LONGEST_NAME])
             if name:
-                inside = first > 0 and words[first - 1][1] + 1 == name.start and text.raw[name.start - 1] == " "
-                goes_on = first + used < len(words) and text.raw[name.end : words[first + used][0]] == " "
-                yield _Name(name.start, name.end, name.key, name.places, ("part",) * (inside or goes_on) + name.marks)
-            if collecting and not name:
+                part = _is_part(text, words[:first], words[first + used :], name)
+                yield replace(name, marks=("part",) * part + name.marks)
+            elif collecting or text.has_cue("nation", words[first][1], words[first][1] + 25):
                 yield from _misread(text, words[first : first + 3])
             first += used
+
+
+def _is_part(text: Text, before: Sequence[Span], after: Sequence[Span], name: _Name) -> bool:
+    """Of a longer name: the Queiroz of "Luiz de Queiroz", but not the Lavras of "Universidade Federal de Lavras"."""
+    if after and text.raw[name.end] == " " and text.folded[slice(*after[0])] not in _listed("place_words"):
+        return True
+    if not before or text.raw[name.start - 1] != " ":
+        return False
+    return not (text.has_cue("institution", before[0][0], name.start) or text.has_cue("reserve", *before[-1]))
 
 
 def _is_collecting(text: Text, offset: int) -> bool:
     return text.has_cue("collected", max(0, offset - 200), offset)
 
 
-def _longest(text: Text, words: Sequence[tuple[int, int]]) -> tuple[_Name | None, int]:
+def _longest(text: Text, words: Sequence[Span]) -> tuple[_Name | None, int]:
     start, first_end = words[0]
     for count in range(len(words), 0, -1):
         end = words[count - 1][1]
         key = place_key(text.folded[start:end])
-        if len(key) > 2 and key not in _listed("not_places") and (places := gazetteer.named(key)):
+        generic = key in _listed("not_places") or key in _listed("reserves")
+        if len(key) > 2 and not generic and (places := gazetteer.named(key)):
             return _Name(start, end, key, places), count
     state = gazetteer.states().get(text.raw[start:first_end])
     if state and _CODE_BEFORE.search(text.raw, max(0, start - 5), start):
@@ -114,10 +125,11 @@ def _longest(text: Text, words: Sequence[tuple[int, int]]) -> tuple[_Name | None
     return None, 1
 
 
-def _misread(text: Text, words: Sequence[tuple[int, int]]) -> Iterator[_Name]:
-    """Words of a sentence on collecting that no place has: a misread state, or perhaps a misread town."""
-    start = words[0][0]
-    states = {place_key(state.name): state for state in gazetteer.states().values()}
+def _misread(text: Text, words: Sequence[Span]) -> Iterator[_Name]:
+    """Words that no place has, where a place is likely: a misread state, or perhaps a misread town."""
+    start, states = words[0][0], _states()
+    if _PERSON_BEFORE.search(text.raw, max(0, start - 16), start):
+        return
     for _, end in reversed(words):
         key = place_key(text.folded[start:end])
         if len(key) >= 5 and not is_ordinary(key):
@@ -125,6 +137,11 @@ def _misread(text: Text, words: Sequence[tuple[int, int]]) -> Iterator[_Name]:
             yield _Name(start, end, key, (states[state],) if state else (), ("misread",))
             if state:
                 return
+
+
+@cache
+def _states() -> dict[str, Place]:
+    return {place_key(state.name): state for state in gazetteer.states().values()}
 
 
 def _closest(key: str, keys: Sequence[str]) -> str | None:
@@ -172,16 +189,23 @@ def _settle(
     if area and _is_state(area) and area.area != town.area:
         return
     qualifiers, country_named, _ = support(town)
+    stated = next((place for later in following[:1] for place in later.places if _is_state(place)), None)
+    if stated and town.area != stated.area and following[0].start - name.end < 14 and town.population < WELL_KNOWN:
+        return
     locative = text.has_cue("locative", max(0, name.start - 6), name.start)
-    famous = town.population >= WELL_KNOWN
+    famous, collecting = town.population >= WELL_KNOWN, _is_collecting(text, name.start)
+    distinctive = " " in town.name and len(name.key) > 10 and "part" not in name.marks
     if qualifiers and not (person and not locative and not famous):
         adjacent = following[0].start - name.end < 14 and _contains(following[0], town)
-        if adjacent or not is_english(name.key):
+        if adjacent or famous or not is_ordinary(name.key) or (collecting and locative and not is_english(name.key)):
             yield town, ("qualified", *(("adjacent",) * adjacent))
-    elif not person and (famous or not is_ordinary(name.key)) and (country_named or not countries):
-        if famous or (locative and "part" not in name.marks and _is_collecting(text, name.start)):
+    elif person:
+        return
+    elif country_named or not countries:
+        given = collecting and "part" not in name.marks and (locative or not is_ordinary(name.key))
+        if famous or distinctive or (given and not is_english(name.key)):
             yield town, ()
-    elif famous and locative and not person and _is_collecting(text, name.start):
+    elif famous and locative and collecting:
         yield town, ()
 
 

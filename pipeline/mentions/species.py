@@ -9,11 +9,14 @@ from math import log1p
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
+from rapidfuzz.distance import OSA
 
 from pipeline.mentions import taxonomy
 from pipeline.mentions.finding import Finding, Mention
 from pipeline.mentions.text import Text
 from pipeline.mentions.wordlists import is_english, is_ordinary, phrases, wordlist
+from pipeline.properties import Property
+from pipeline.spelling import near
 
 UNNAMED = "sp."
 SAME_NAME = 84
@@ -47,11 +50,16 @@ def find_species(text: Text) -> list[Finding]:
         genera[name.genus] += len(mentions)
     named = {name.genus for name in found}
     for genus, mentions in bare.items():
-        if Binomial(genus, UNNAMED) in found or (len(mentions) > 1 and not is_ordinary(genus.lower())):
+        introduced = any(text.has_cue("organism", max(0, start - 16), start) for start, _, _ in mentions)
+        if Binomial(genus, UNNAMED) in found or introduced or (len(mentions) > 1 and not is_ordinary(genus.lower())):
             found[Binomial(genus, UNNAMED)] += mentions
+    corrected = {name: _listed_spelling(name) for name in found}
     most = max(genera.values(), default=1)
     findings = [
-        _finding(text, name, sorted(mentions), genera[name.genus] / most, name.genus in named)
+        replace(
+            _finding(text, corrected[name], sorted(mentions), genera[name.genus] / most, name.genus in named),
+            doubtful=corrected[name] != name,
+        )
         for name, mentions in found.items()
     ]
     return _with_hosts(text, findings)
@@ -64,8 +72,10 @@ def _listed(name: str) -> frozenset[str]:
 
 @lru_cache(maxsize=50_000)
 def _looks_latin(epithet: str) -> bool:
-    if len(epithet) < 4 or epithet in _listed("stop") or is_english(epithet.partition("-")[0]):
+    if len(epithet) < 4 or epithet in _listed("stop"):
         return False
+    if is_english(epithet.partition("-")[0]):
+        return bool(re.search(_WORDS["english_epithet"], epithet))
     return bool(re.search(_WORDS["epithet"], epithet)) and not re.search(_WORDS["not_epithet"], epithet)
 
 
@@ -83,32 +93,42 @@ def _written_out(text: Text, abbreviated: set[tuple[str, str]]) -> tuple[Found, 
     """The binomials, and the genera that stand alone."""
     found: Found = defaultdict(list)
     bare = defaultdict(list)
-    for match in _GENUS.finditer(text.raw):
+    matches = list(_GENUS.finditer(text.raw))
+    repeats = Counter([*abbreviated, *((m["genus"].capitalize(), (m["epithet"] or "").lower()) for m in matches)])
+    for match in matches:
         genus = match["genus"].capitalize()
-        if match["epithet"] and (epithet := _epithet(text, match, genus, abbreviated)):
+        if match["epithet"] and (epithet := _epithet(text, match, genus, repeats)):
             found[Binomial(genus, epithet)].append(Mention(match.start(), match.end("epithet"), ("full",)))
         elif taxonomy.is_genus(genus) and not is_english(genus.lower()):
             bare[genus].append(Mention(*match.span(), ("bare",)))
     return found, bare
 
 
-def _epithet(text: Text, match: re.Match[str], genus: str, abbreviated: set[tuple[str, str]]) -> str | None:
+def _epithet(text: Text, match: re.Match[str], genus: str, repeats: Counter[tuple[str, str]]) -> str | None:
+    """A name that the taxonomy lacks needs a sign of being one for each reason to doubt it."""
     readings, listed = _readings(match["epithet"]), taxonomy.is_genus(genus)
     if readings[0] in _listed("unnamed"):
         return UNNAMED if listed or not is_ordinary(genus.lower()) else None
     if listed and (known := [epithet for epithet in readings if taxonomy.is_listed(f"{genus} {epithet}")]):
         return known[0]
     epithet = readings[0]
-    if (not listed and is_ordinary(genus.lower())) or not _looks_latin(epithet):
+    if (not listed and is_english(genus.lower())) or not _looks_latin(epithet):
         return None
-    repeated = (genus[0], epithet) in abbreviated
-    if not match["epithet"].islower() and not repeated:
+    abbreviated = repeats[genus[0], epithet] > 0
+    if not match["epithet"].islower() and not abbreviated:
         plausible = listed and match["genus"].isupper() and not is_ordinary(epithet) and not is_ordinary(genus.lower())
         return epithet if plausible else None
-    family = _FAMILY.match(text.raw, match.end("epithet"))
-    signs = repeated + (text.is_italic(match.start()) and text.is_italic(match.start("epithet"))) + bool(family)
-    doubts = (not listed) + is_ordinary(genus.lower()) + is_ordinary(epithet) + (len(epithet) < 5)
-    return epithet if signs + repeated >= doubts else None
+    start, end = match.start(), match.end("epithet")
+    signs = [
+        2 * abbreviated,
+        repeats[genus, epithet] > 1,
+        text.is_italic(start) and text.is_italic(match.start("epithet")),
+        bool(_FAMILY.match(text.raw, end) or _AUTHORITY.match(text.raw, end)),
+        text.folded.endswith("from ", 0, start) or text.has_cue("organism", max(0, start - 12), start),
+    ]
+    foreign = not listed and is_ordinary(genus.lower())
+    doubts = [not listed, 2 * foreign, is_ordinary(genus.lower()), is_ordinary(epithet), is_english(epithet)]
+    return epithet if sum(signs) >= sum(doubts) + (len(epithet) < 5) else None
 
 
 def _resolved(
@@ -164,6 +184,14 @@ def _merge_misreadings(found: Found) -> Found:
     return merged
 
 
+def _listed_spelling(name: Binomial) -> Binomial:
+    if name.epithet == UNNAMED or taxonomy.is_listed(str(name)):
+        return name
+    close = process.extractOne(name.epithet, taxonomy.epithets(name.genus), scorer=OSA.distance, score_cutoff=1)
+    listed = name._replace(epithet=close[0]) if close else name
+    return listed if near(Property.SPECIES, str(name), str(listed)) else name
+
+
 def _finding(text: Text, name: Binomial, mentions: Sequence[Mention], genus_share: float, named: bool) -> Finding:
     listed = taxonomy.taxon(str(name)) if name.epithet != UNNAMED else None
     taxon = listed or taxonomy.taxon(name.genus)
@@ -186,6 +214,10 @@ def _finding(text: Text, name: Binomial, mentions: Sequence[Mention], genus_shar
     return Finding(f"{name} ({family_name})" if family_name else str(name), tuple(marked), traits)
 
 
+def _is_strain(text: Text, sentence: tuple[int, int]) -> bool:
+    return text.has_cue("strain", *sentence) and text.has_cue("isolated", *sentence)
+
+
 def _with_hosts(text: Text, findings: list[Finding]) -> list[Finding]:
     """A microbe's host is the larger organism most often named with it beside words such as "endophytic"."""
     together: dict[int, set[int]] = defaultdict(set)
@@ -193,7 +225,13 @@ def _with_hosts(text: Text, findings: list[Finding]) -> list[Finding]:
         for mention in finding.mentions:
             sentence = text.sentence_at(mention.start)
             target = text.has_cue("against", max(sentence[0], mention.start - 40), mention.start)
-            if "bare" not in mention.marks and not target and text.has_cue("host", *sentence):
+            spelled = "bare" not in mention.marks or not finding.traits["genus has species"]
+            from_host = "microbe" in finding.traits or text.has_cue("from", max(0, mention.start - 30), mention.start)
+            if (
+                spelled
+                and not target
+                and (text.has_cue("host", *sentence) or (from_host and _is_strain(text, sentence)))
+            ):
                 together[text.sentence_index(mention.start)].add(index)
     votes: dict[int, Counter[int]] = defaultdict(Counter)
     for named in together.values():

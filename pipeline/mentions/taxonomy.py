@@ -13,6 +13,7 @@ from pipeline.mentions.wordlists import phrases, wordlist
 
 # Streptomyces alone has tens of thousands of strains.
 MOST_NAMES = 3000
+HIGHER_RANKS = ("ae", "ales", "cetes", "mycota", "phyta")
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,8 @@ def epithets(genus: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=20_000)
 def is_genus(word: str) -> bool:
+    if word.endswith(HIGHER_RANKS):
+        return False
     return word in _names() and next(_names().iterkeys(word + " "), None) is not None
 
 

@@ -47,21 +47,30 @@ def _values(nodes: Collection[Node], prop: Property) -> list[str]:
 
 
 def label_all(
-    prop: Property, examples: Sequence[Example], tables: Sequence[Table], papers: Mapping[str, int], closed: bool
+    prop: Property,
+    examples: Sequence[Example],
+    tables: Sequence[Table],
+    papers: Mapping[str, int],
+    closed: bool = False,
+    trained: Collection[int] | None = None,
 ) -> tuple[dict[int, Labelled], Cues]:
-    """The rows of each example that has a decision on this property, by its index; and the cues that they teach."""
+    """The rows of each example that has a decision on this property, by its index; and the cues that they teach.
+
+    `papers` counts the values of the `trained` examples, by default all of them.
+    """
     decided = [index for index, example in enumerate(examples) if _values(example.accepted | example.rejected, prop)]
-    lessons = {index: _lesson(examples[index], tables[index]) for index in decided}
+    lessons = {i: _lesson(examples[i], tables[i]) for i in decided if trained is None or i in trained}
     counts = Counts(list(lessons.values()) if prop in LEARNED else [])
-    labelled = {}
+    cues, labelled = counts.cues(), {}
     for index in decided:
-        example, own = examples[index], _values(examples[index].accepted, prop)
-        others = {**papers, **{value: max(papers[value] - 1, 0) for value in own if value in papers}}
-        candidates = gather(tables[index], others, example.neighbourhood, counts.without(lessons[index]))
+        example, lesson = examples[index], lessons.get(index)
+        own = [value for value in _values(example.accepted, prop) if lesson and value in papers]
+        others = {**papers, **{value: max(papers[value] - 1, 0) for value in own}}
+        candidates = gather(tables[index], others, example.neighbourhood, counts.without(lesson) if lesson else cues)
         if not closed:
-            candidates = _without_own_terms(candidates, {value for value in own if not others.get(value)})
+            candidates = _without_own_terms(candidates, {value for value in own if not others[value]})
         labelled[index] = label(candidates, example, closed)
-    return labelled, counts.cues()
+    return labelled, cues
 
 
 def _lesson(example: Example, table: Table) -> Lesson:

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from pipeline.mentions.finding import Finding, Mention
@@ -11,10 +12,11 @@ from pipeline.ranking.suggestions import ActivityLink, Link, Outcome
 from pipeline.reading.document import Section
 
 LIKELY_NAME = 0.25
-LIKELY_SPECIES = 0.15
+LIKELY_SPECIES = 0.03
 LIKELY_ACTIVITY = 0.15
-# A rival this far behind the best species is taken for a mere mention.
-SECOND_SOURCE = 0.4
+# How near the best species another must come to be a source: when named beside a compound, and when not.
+NAMED_SOURCE = 0.2
+JOINT_SOURCE = 0.8
 NOT_RESULTS = (Section.REFERENCES, Section.INTRODUCTION, Section.ACKNOWLEDGEMENT)
 
 
@@ -35,11 +37,11 @@ def _by_sentence(text: Text, scored: Sequence[Scored]) -> dict[int, list[tuple[M
 def source_links(text: Text, names: Sequence[Scored], species: Sequence[Scored]) -> tuple[Link, ...]:
     """Both are best first. A compound goes with the sources named beside it, or else with the paper's main one."""
     species = [item for item in species if item.finding.mentions and "in part" not in item.finding.traits]
-    if not species or species[0].probability < LIKELY_SPECIES / 3:
+    if not species or species[0].probability < LIKELY_SPECIES:
         return ()
-    floor = min(species[0].probability, max(LIKELY_SPECIES / 3, SECOND_SOURCE * species[0].probability))
-    sources = [item for item in species if item.probability >= floor]
-    sentences = _by_sentence(text, sources)
+    best = species[0].probability
+    sentences = _by_sentence(text, [item for item in species if item.probability >= NAMED_SOURCE * best])
+    main = [item for item in species[:2] if item.probability >= JOINT_SOURCE * best and not _is_genus(item)]
     links = []
     for name, probability in names:
         if probability < LIKELY_NAME or not name.mentions or "inexact" in name.traits:
@@ -49,10 +51,14 @@ def source_links(text: Text, names: Sequence[Scored], species: Sequence[Scored])
             for mention in name.mentions
             for source in _nearest_group(text, mention, sentences.get(text.sentence_index(mention.start), []))
         }
-        for source in beside.values() or sources[:1]:
-            sure = max(source.probability, sources[0].probability if beside else 0)
+        for source in beside.values() or main or species[:1]:
+            sure = max(source.probability, best if beside else 0)
             links.append(Link(name.value, source.finding.value, round(probability * sure, 4)))
     return tuple(sorted(links, key=lambda link: -link.score))
+
+
+def _is_genus(species: Scored) -> bool:
+    return bool(species.finding.traits.get("genus has species"))
 
 
 def _nearest_group(text: Text, name: Mention, named: Sequence[tuple[Mention, Scored]]) -> list[Scored]:
@@ -66,7 +72,7 @@ def _nearest_group(text: Text, name: Mention, named: Sequence[tuple[Mention, Sco
     if not groups:
         return []
     following = bisect_left([group[0][0].start for group in groups], name.start)
-    forward = following < len(groups) and text.folded[: groups[following][0][0].start].endswith(("from ", " in "))
+    forward = following < len(groups) and text.has_cue("source of", name.end, groups[following][0][0].start)
     return [source for _, source in groups[following if forward else max(following - 1, 0)]]
 
 
@@ -101,7 +107,7 @@ def activity_links(text: Text, names: Sequence[Scored], activities: Sequence[Sco
 def _clauses(text: Text, first: int, last: int) -> list[tuple[int, int]]:
     turns = text.cues["contrast"]
     edges = [first, *turns[bisect_left(turns, first + 1) : bisect_left(turns, last)], last]
-    return list(zip(edges, edges[1:], strict=False))
+    return list(pairwise(edges))
 
 
 def _outcome(text: Text, start: int, end: int) -> Outcome | None:
