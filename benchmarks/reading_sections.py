@@ -21,15 +21,15 @@ from sklearn.svm import LinearSVC
 from pipeline.reading import classifier
 from pipeline.reading.document import Section
 
-SHIPPED = "linear SVM"
+SHIPPED = "logistic regression"
 FOLDS = 5
 
 
 def models() -> dict[str, Any]:
     return {
         "naive Bayes": MultinomialNB(alpha=0.03),
-        "logistic regression": LogisticRegression(C=30, class_weight="balanced", solver="newton-cg"),
-        SHIPPED: LinearSVC(class_weight="balanced", random_state=0),
+        SHIPPED: LogisticRegression(C=30, class_weight="balanced", solver="newton-cg"),
+        "linear SVM": LinearSVC(class_weight="balanced", random_state=0),
         "random forest": RandomForestClassifier(100, random_state=0),
         "kNN": KNeighborsClassifier(10, weights="distance", metric="cosine"),
     }

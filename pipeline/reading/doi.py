@@ -6,7 +6,7 @@ from urllib.parse import unquote
 from pipeline.reading.characters import plain
 
 PREFIX = re.compile(
-    r"(?i)^[\s<\"'(\[]*(?:doi\b[\s:.]*(?!org))?(?:(?:https?://)?(?:[\w-]+\.)+[a-z]{2,}/(?:doi/(?:[a-z]+/)?)?)?\s*"
+    r"(?i)^[\s<\"'(\[]*(?:doi\b(?!\.org)[\s:.]*)?(?:(?:https?://)?(?:[\w-]+\.)+[a-z]{2,}/(?:doi/(?:[a-z]+/)?)?)?\s*"
 )
 DOI = re.compile(r"10\.\d{4,9}(?:\.\d+)*\s?/\s?\S+")
 BRACKETS = {")": "(", "]": "[", ">": "<"}

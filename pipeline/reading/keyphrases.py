@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from pipeline.reading.document import Document, Section
 from pipeline.reading.wording import pattern, words
@@ -13,6 +13,8 @@ LONGEST = 3
 SUMMARY_LENGTH = 4_000
 TITLE_WEIGHT = 2.0
 TOKEN = re.compile(r"\w[\w′'-]*\w|\S")
+ABBREVIATED_SPECIES = re.compile(r"\b[A-Z]\. ([a-z]{4,})")
+VERBAL = re.compile(r"^[^-]+(?:[^e]ed|[^fi]ly)$")
 SUBJECT = (Section.ABSTRACT, Section.INTRODUCTION, Section.RESULTS, Section.CONCLUSION)
 
 
@@ -26,7 +28,7 @@ def stated(document: Document) -> list[str]:
             listed = paragraph.text[label.end() :].lstrip(" :.–—-")
             parts = (
                 part.strip(" .")
-                for part in re.split(r"[;·•|]" if re.search("[;·•|]", listed) else r",\s|\s[–-]\s", listed)
+                for part in re.split(r"[;·•|\ufffd]" if re.search("[;·•|\ufffd]", listed) else r",\s|\s[–-]\s", listed)
             )
             return [part for part in parts if 1 < len(part) < 60 and len(part.split()) < 6]
     return []
@@ -35,29 +37,35 @@ def stated(document: Document) -> list[str]:
 def ranked(document: Document) -> tuple[str, ...]:
     prose = [p.text for p in document.paragraphs if p.section in SUBJECT and not p.heading]
     text, title = " . ".join(prose), document.title or ""
-    in_title = {phrase.lower() for phrase in _phrases(title)}
-    # The title comes last, since its capitals are not the words' own.
-    written = {phrase.lower(): phrase for phrase in reversed([*_phrases(text[:SUMMARY_LENGTH]), *_phrases(title)])}
-    counts = Counter(phrase.lower() for phrase in _phrases(text))
+    epithets = Counter(ABBREVIATED_SPECIES.findall(text))
+    in_title = {phrase.lower() for phrase in _phrases(title, epithets)}
+    # The title is the last resort for spelling, since its capitals are not the words' own.
+    candidates = [*_phrases(text[:SUMMARY_LENGTH], epithets), *_phrases(title, epithets)]
+    written = {phrase.lower(): phrase for phrase in reversed(candidates)}
+    counts = Counter(phrase.lower() for phrase in _phrases(text, epithets))
 
     def score(phrase: str) -> float:
-        length = 1.0 if " " not in phrase else 2.0
-        return math.log(counts[phrase] + 0.5) * length * (TITLE_WEIGHT if phrase in in_title else 1)
+        mentions = counts[phrase] + epithets[phrase.split()[-1]]
+        return math.log(mentions + 0.5) * min(len(phrase.split()), 2) * (TITLE_WEIGHT if phrase in in_title else 1)
 
-    return _distinct([written[phrase] for phrase in sorted(written, key=score, reverse=True)])
+    specific = written.keys() - words("words", "vague")
+    return _distinct([written[phrase] for phrase in sorted(sorted(specific), key=score, reverse=True)])
 
 
-def _phrases(text: str) -> Iterator[str]:
-    """Runs of content words, and their parts."""
+def _phrases(text: str, epithets: Container[str]) -> Iterator[str]:
+    """Species, and the endings of each run of content words, since English puts the noun last."""
     dull = words("words", "stop") | words("words", "dull")
     run: list[str] = []
-    for token in TOKEN.findall(text):
-        if len(token) < 3 or token.lower() in dull or not token[-2:].isalpha():
-            run = []
+    for token in TOKEN.findall(f"{text} ."):
+        is_content = len(token) > 2 and token.lower() not in dull and token[-2:].isalpha() and not VERBAL.search(token)
+        if is_content and token not in epithets:
+            run = [*run[1 - LONGEST :], token]
             continue
-        run = [*run[1 - LONGEST :], token]
-        if not token.endswith(("ed", "ly")) or token.endswith(("eed", "fly")):
+        if is_content and run:
+            yield f"{run[-1]} {token}"
+        else:
             yield from (" ".join(run[start:]) for start in range(len(run)))
+        run = []
 
 
 def _distinct(phrases: list[str]) -> tuple[str, ...]:

@@ -21,13 +21,19 @@ def prepare() -> Path:
     return conda_prefix("tesseract-5", ["tesseract=5"]) / "share" / "tessdata"
 
 
+def legibility(text: str) -> tuple[int, int]:
+    """For choosing between two readings of a page: the common words that it has, then its length."""
+    enciphered = characters.is_enciphered(text)
+    return 0 if enciphered else sum(token in words("words", "stop") for token in text.split()), len(text)
+
+
 def is_garbled(text: str) -> bool:
     """A text layer whose codes are not the printed letters."""
     printed = "".join(text.split())
     if len(re.findall("[\0-\x1f\ufffd\ue000-\uefff]", printed)) > 0.3 * len(printed) or characters.is_enciphered(text):
         return True
     long_words = re.findall(r"[^\s\d.,()\[\]±–−-]{5,}", text)
-    if len(long_words) < 60 or sum(token in words("words", "stop") for token in text.split()) > len(long_words) / 10:
+    if len(long_words) < 60 or legibility(text)[0] > len(long_words) / 10:
         return False
     spelt = sum(
         bool(re.fullmatch(r"\W?(?:[A-Z]?[a-zß-ÿ]+|(?=.*[AEIOU].*[AEIOU])[A-Z]+|[\u0370-\ud7ff]+)\W?", word))

@@ -1,6 +1,6 @@
 """Gives every paragraph a section: from the headings where there are any, from its words where there are none."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import groupby
 
@@ -16,21 +16,24 @@ OPENING = (Section.FRONT, Section.ABSTRACT)
 PROSE_LENGTH = 180
 ABSTRACT_LENGTH = 2_500
 INTRODUCTION_LENGTH = 6_000
-SWITCH_COST = 0.8
+NOTE_LENGTH = 1_000
+SWITCH_COST = 3.0
 
 
-def assign(paragraphs: Sequence[Paragraph]) -> tuple[Paragraph, ...]:
-    """Captions and tables keep their section. The others' is replaced."""
-    flow = [paragraph for paragraph in paragraphs if paragraph.section not in FLOATS]
+def assign(paragraphs: Sequence[Paragraph], footnotes: Collection[int] = ()) -> tuple[Paragraph, ...]:
+    """Captions, tables and the footnotes, given by index, keep their section. The others' is replaced."""
+    places = [index for index, one in enumerate(paragraphs) if one.section not in FLOATS and index not in footnotes]
+    flow = [paragraphs[index] for index in places]
     sections = _by_headings(flow)
     _open_paper(flow, sections)
+    _end_late_abstracts(flow, sections)
     _close_paper(flow, sections)
     _classify_unheaded(flow, sections)
     for index, paragraph in enumerate(flow):
-        if not paragraph.heading and sections[index] != Section.REFERENCES and is_note(paragraph.text):
-            sections[index] = Section.FRONT if sections[index] != Section.ACKNOWLEDGEMENT else sections[index]
-    found = iter(sections)
-    return tuple(p if p.section in FLOATS else replace(p, section=next(found)) for p in paragraphs)
+        if sections[index] in (Section.ABSTRACT, *BODY) and is_note(paragraph.text):
+            sections[index] = Section.FRONT
+    found = dict(zip(places, sections, strict=True))
+    return tuple(replace(one, section=found.get(index, one.section)) for index, one in enumerate(paragraphs))
 
 
 def is_prose(text: str) -> bool:
@@ -50,18 +53,23 @@ def is_citation(text: str) -> bool:
 
 def is_note(text: str) -> bool:
     """An address, a date of receipt or a licence, which pages put amid the body."""
-    if len(text) > 1_500 or (pattern("layout", "narration").search(text) and is_prose(text)):
+    if len(text) > NOTE_LENGTH:
         return False
-    if pattern("layout", "imprint").search(text):
-        return not is_prose(text) or len(pattern("layout", "imprint").findall(text)) > 1
+    marks = len(pattern("layout", "imprint").findall(text))
+    if pattern("layout", "narration").search(text):
+        return marks > 2 or bool(pattern("layout", "imprint").search(text[:30]))
+    if marks:
+        return marks > 1 or not is_prose(text)
     address = pattern("layout", "institution").search(text[:30]) and text.count(",") > 1
-    return bool(
-        pattern("layout", "keywords").match(text) or (address and not pattern("layout", "narration").search(text))
-    )
+    return bool(pattern("layout", "keywords").match(text) or address)
 
 
 def _by_headings(flow: Sequence[Paragraph]) -> list[Section]:
     named = [headings.named_section(paragraph.text) if paragraph.heading else None for paragraph in flow]
+    for index, following in enumerate(flow[1:]):
+        # Thieme heads the paper's own DOI "Bibliography".
+        if named[index] == Section.REFERENCES and following.text.startswith("DOI"):
+            named[index] = None
     labels = _abstract_labels(flow, named)
     sections, current = [], Section.FRONT
     for index, (paragraph, section) in enumerate(zip(flow, named, strict=True)):
@@ -121,6 +129,18 @@ def _open_paper(flow: Sequence[Paragraph], sections: list[Section]) -> None:
                 sections[index] = Section.INTRODUCTION
 
 
+def _end_late_abstracts(flow: Sequence[Paragraph], sections: list[Section]) -> None:
+    """An abstract or a note that the page order put amid the body ends, and the body goes on, with no heading."""
+    body, length = None, 0
+    for index, paragraph in enumerate(flow):
+        if sections[index] not in OPENING:
+            body, length = sections[index] if sections[index] in BODY else body, 0
+        elif body and length > ABSTRACT_LENGTH and is_prose(paragraph.text):
+            sections[index] = body
+        else:
+            length += len(paragraph.text)
+
+
 def _close_paper(flow: Sequence[Paragraph], sections: list[Section]) -> None:
     """Finds references and thanks that have no heading, and body text that the page order put after them."""
     body = Section.RESULTS
@@ -142,14 +162,15 @@ def _close_paper(flow: Sequence[Paragraph], sections: list[Section]) -> None:
         elif section == Section.REFERENCES and not cited[index] and _narrates(text):
             sections[index] = Section.ACKNOWLEDGEMENT if _best(text) == Section.ACKNOWLEDGEMENT else body
         elif section == Section.ACKNOWLEDGEMENT and not flow[index - 1].heading and _narrates(text):
-            sections[index] = section if _best(text) not in (Section.METHODS, Section.RESULTS) else body
+            thanks = pattern("layout", "thanks").search(text) or _best(text) == Section.ACKNOWLEDGEMENT
+            sections[index] = section if thanks else body
         elif section in BODY and late and pattern("layout", "thanks").search(text[:PROSE_LENGTH]):
             sections[index] = Section.ACKNOWLEDGEMENT if _best(text) == Section.ACKNOWLEDGEMENT else section
 
 
 def _narrates(text: str) -> bool:
     verbs, years = (len(pattern("layout", key).findall(text)) for key in ("narration", "year"))
-    return verbs > years or (
+    return (verbs > years and (verbs > 1 or len(text) > PROSE_LENGTH / 2)) or (
         years == 0 and len(text) > 2 * PROSE_LENGTH and not pattern("layout", "author_initials").search(text)
     )
 

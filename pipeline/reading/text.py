@@ -26,7 +26,12 @@ def read(text: str) -> Document:
     if not any(character.isalpha() for character in text):
         raise UnreadableError("The file has no text.")
     paragraphs = sections.assign([paragraph for block in blocks for paragraph in _paragraphs(block)])
-    if len(blocks) == 2 and len(blocks[0]) < LINE_LENGTH and len(blocks[1]) < FLAT_LENGTH:
+    if (
+        len(blocks) == 2
+        and not any(paragraph.heading for paragraph in paragraphs)
+        and len(blocks[0]) < LINE_LENGTH
+        and len(blocks[1]) < FLAT_LENGTH
+    ):
         paragraphs = (Paragraph(blocks[0], Section.FRONT), Paragraph(blocks[1], Section.ABSTRACT))
     front = [paragraph.text for paragraph in paragraphs if paragraph.section == Section.FRONT]
     dois = imprint.dois(front)
@@ -128,6 +133,6 @@ def _joined(held: list[str]) -> Iterator[Paragraph]:
 
 
 def _title(opening: str) -> str | None:
-    if len(opening) < LINE_LENGTH:
-        return None if headings.named_section(opening) or "\t" in opening else opening.removesuffix(".")
-    return None
+    if headings.named_section(opening) or "\t" in opening:
+        return None
+    return opening.removesuffix(".") if len(opening) < LINE_LENGTH else imprint.title(opening[: FRONT_LENGTH // 2])

@@ -15,7 +15,29 @@ FINISHED = re.compile(r"[.!?:][\"”’)\]]?(?:\s?\[?\d{1,3}(?:[,–−-]\s?\d{1
 
 
 def build(lines: Sequence[Line], body: Body) -> list[Block]:
-    return [_labelled(part, body) for stack in _stacks(lines, body) for part in _parts(stack, body)]
+    blocks = [_labelled(part, body) for stack in _stacks(lines, body) for part in _parts(stack, body)]
+    if lines[0].frame.page == 1:
+        for block in blocks:
+            block.footnote = _is_footnote(block, blocks, body)
+    return blocks
+
+
+def _is_footnote(block: Block, page: Sequence[Block], body: Body) -> bool:
+    """Small type at the foot of a column, under running text: addresses, dates and the like."""
+    if block.size > 0.95 * body.size or block.y0 < block.frame.top + block.frame.height / 2 or block.heading:
+        return False
+    running = [
+        other
+        for other in page
+        if same_size(other.size, body.size) and len(other.lines) > 1 and overlap(other, block) > 0
+    ]
+    is_under = running and all(other.y0 < block.y0 for other in running)
+    return bool(is_under) and not pattern("layout", "narration").search(block.text)
+
+
+def is_keyword_list(lines: Sequence[Line]) -> bool:
+    """The label on a line of its own, over a keyword on each line."""
+    return bool(pattern("layout", "keywords").fullmatch(lines[0].text.rstrip(": ")))
 
 
 def _stacks(lines: Sequence[Line], body: Body) -> list[list[Line]]:
@@ -59,6 +81,8 @@ def _breaks(part: list[Line], line: Line, right: float, leading: float, body: Bo
     short = right - above.x1 > line.tokens[0].x1 - line.tokens[0].x0 + 1.5 * line.size
     if len(part) == 1 and headings.named_section(above.text) and not above.text[0].islower():
         return not headings.named_section(f"{above.text} {line.text}")
+    if is_keyword_list(part) and not spaced:
+        return False
     if lower and not (spaced and finished):
         return False
     if spaced or (headings.named_section(line.text) and (finished or short)):
@@ -95,9 +119,16 @@ def _is_sentence_end(block: Block, body: Body) -> bool:
 def _is_heading(block: Block, body: Body) -> bool:
     text = block.text
     if headings.named_section(text):
-        return not text[0].islower() or text.startswith("a b")
+        return not text[0].islower() or text.startswith("a ")
     if len(text) > HEADING_LENGTH or block.lines[0].tabular or text[0].islower() or not re.search(r"[^\W\d]{3}", text):
         return False
     styled = all(any(line.style) for line in block.lines) or text.isupper() or block.size > 1.08 * body.size
     numbered = (headings.depth(text) or 0) > 1 and not FINISHED.search(text)
-    return block.size > 0.85 * body.size and (styled or numbered or bool(headings.named_section(text, "minor")))
+    apart = (
+        len(block.lines) == 1
+        and block.x1 - block.x0 < 0.9 * body.width
+        and re.fullmatch(r"[A-Z][a-z]+(?: [A-Za-z-]+){1,9}", text)
+    )
+    return block.size > 0.85 * body.size and (
+        styled or numbered or bool(apart) or bool(headings.named_section(text, "minor"))
+    )

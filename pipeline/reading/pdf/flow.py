@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from pipeline.reading import headings, sections, sentences
 from pipeline.reading.document import Section
 from pipeline.reading.pdf.blocks import FINISHED
-from pipeline.reading.pdf.shapes import Block, Body, same_size
+from pipeline.reading.pdf.shapes import Block, Body, overlap, same_size
 
 LOOK_BACK = 40
 SCRAP_WORDS = 4
-CONTINUED = re.compile(r"(?i)^(?:tab\w+\.?\s?\w{1,4}\W{0,4})?\(?cont(?:\.|inu\w+|d)?\b|\(continu\w+\)")
+CONTINUED = re.compile(r"(?i)^(?:tab\w+\.?\s?\w{1,4}\W{0,4})?\(?cont(?:inu(?:ed|a\w+)|d)?\b\.?\)?|\(continu[\w ]+\)")
 
 
 def join(blocks: Sequence[Block], body: Body) -> list[list[Block]]:
@@ -19,8 +19,10 @@ def join(blocks: Sequence[Block], body: Body) -> list[list[Block]]:
     for index, block in enumerate(blocks):
         if block.section == Section.TABLE:
             start = _table_continued(paragraphs, block)
-        elif block.section == Section.CAPTION:
+        elif block.section == Section.CAPTION or block.footnote:
             start = None
+        elif CONTINUED.fullmatch(block.text):
+            block.section, block.heading, start = Section.CAPTION, False, None
         else:
             start = _text_continued(paragraphs, block)
             if start is None and _is_scrap(block, blocks[index + 1 : index + 4], body):
@@ -55,14 +57,15 @@ def _text_continued(paragraphs: Sequence[list[Block]], block: Block) -> list[Blo
         return None
     for distance, paragraph in enumerate(reversed(paragraphs[-LOOK_BACK:])):
         last = paragraph[-1]
-        if paragraph[0].section != Section.FRONT:
+        if paragraph[0].section != Section.FRONT or last.footnote:
             continue
         if paragraph[0].heading:
             if not lower or headings.named_section(last.text) or distance == 0:
                 return None
             continue
-        if distance == 0 and last.frame == block.frame and lower and not FINISHED.search(last.text):
-            return paragraph if 0.85 < last.size / block.size < 1.18 else None
+        directly_above = last.frame == block.frame and overlap(last, block) > 0 and abs(block.y0 - last.y1) < block.size
+        if directly_above and lower and not FINISHED.search(last.text) and 0.85 < last.size / block.size < 1.18:
+            return paragraph
         if not same_size(last.size, block.size) or sections.is_note(last.text):
             continue
         if _runs_on(last, block):

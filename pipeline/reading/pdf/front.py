@@ -11,7 +11,7 @@ from pipeline.reading.pdf.shapes import Block, Body, Line, same_size
 from pipeline.reading.pdf.writing import prose
 from pipeline.reading.wording import pattern
 
-TITLE_LENGTH = 400
+
 BYLINE_BLOCKS = 6
 
 
@@ -44,7 +44,7 @@ def describe(
     spelling: Spelling,
 ) -> Document:
     lines = [line for block in title for line in block.lines]
-    name = prose(lines, spelling).text.rstrip("*†‡☆✩§ ") if lines else None
+    name = pattern("imprint", "around_title").sub("", prose(lines, spelling).text) if lines else None
     notes = [line.text for line in running] + [p.text for p in document.paragraphs if _is_own_note(p, name)]
     edges = [line.text for block in blocks if block.frame.page == 1 for line in block.lines if _is_at_edge(line)]
     notes += [text for text in edges if not sections.is_citation(text)]
@@ -56,7 +56,9 @@ def describe(
         title=name,
         doi=dois[0] if dois else None,
         year=imprint.year(notes) or imprint.year(stated[:1]),
-        journal=properties.get("journal") or imprint.journal(notes) or imprint.journal(stated[:1]),
+        journal=imprint.journal(notes + stated[:1])
+        or imprint.running_name([line.text for line in running], name or "")
+        or properties.get("journal"),
         authors=_authors(following),
     )
 
@@ -71,11 +73,12 @@ def _groups(blocks: Sequence[Block]) -> list[list[Block]]:
     for block in blocks:
         last = groups[-1][-1] if groups else None
         alike = last and same_size(last.size, block.size) and last.lines[-1].style[0] == block.lines[0].style[0]
-        if (
+        if last and last.text.endswith(",") and block.text[0].islower() and 0 < block.y0 - last.y1 < block.size:
+            groups[-1].append(block)
+        elif (
             last
             and alike
-            and block.heading
-            and last.heading
+            and ((block.heading and last.heading) or block.text[0].islower())
             and 0 < block.y0 - last.y1 < 1.2 * block.size
             and _may_be_title(last.text, "")
         ):
@@ -87,7 +90,7 @@ def _groups(blocks: Sequence[Block]) -> list[list[Block]]:
 
 def _may_be_title(text: str, heads: str) -> bool:
     key = _key(text)
-    if len(key) < 6 or len(text) > TITLE_LENGTH or (len(key) < 50 and key in heads):
+    if len(key) < 6 or len(text) > imprint.TITLE_LENGTH or (len(key) < 50 and key in heads):
         return False
     return not (headings.named_section(text) or pattern("imprint", "masthead").search(text) or sections.is_note(text))
 
@@ -127,7 +130,7 @@ def _authors(blocks: Sequence[Block]) -> tuple[str, ...]:
             )
             for line in block.lines
         )
-        if found := imprint.authors(byline):
+        if found := [] if pattern("imprint", "masthead").search(block.text) else imprint.authors(byline):
             names, size = names + found, block.size
         elif names:
             break

@@ -1,5 +1,6 @@
 """A page's glyphs as lines of words, with their real characters."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ from pipeline.reading.pdf.shapes import Frame, Line, Token
 
 FLAGS = pymupdf.TEXT_PRESERVE_LIGATURES | pymupdf.TEXT_MEDIABOX_CLIP
 ACCENT = re.compile(f"[{''.join(characters.ACCENTS)}]")
+ICON = re.compile("^[\ue000-\uf8ff]+$")
 WORD = re.compile(r"\S+")
 # For each direction of writing: where in a box the text starts and ends, the axis across it, and their signs.
 DIRECTIONS = {(1, 0): (0, 2, 1, 1, 1), (0, -1): (3, 1, 0, -1, 1), (0, 1): (1, 3, 0, 1, -1), (-1, 0): (2, 0, 1, -1, -1)}
@@ -55,7 +57,7 @@ def _frame(page: pymupdf.Page, number: int, direction: Direction, recognised: bo
 
 def _tokens(spans: list[Span], direction: Direction, wordy: set[str]) -> Iterator[Token]:
     first, last, across, forward, downward = DIRECTIONS[direction]
-    spaced, reached = True, -1e9
+    spaced, reached = True, -math.inf
     for index, span in enumerate(spans):
         text, chars, font = span["text"], span["chars"], fonts.describe(span["font"], span["flags"])
         # Type 3 fonts report a size in their own units.
@@ -70,10 +72,10 @@ def _tokens(spans: list[Span], direction: Direction, wordy: set[str]) -> Iterato
             x0, x1 = forward * chars[start]["bbox"][first], forward * chars[end - 1]["bbox"][last]
             # A space that takes no room is an artefact of a ligature or an accent.
             spaced = (spaced or start > 0) and abs(x0 - reached) > 0.04 * size
-            if printed := word[0] if clean else characters.plain(word[0]):
+            if printed := word[0] if clean else ICON.sub("", characters.plain(word[0])):
                 baseline = downward * chars[start]["origin"][across]
                 yield Token(printed, x0, x1, baseline, size, font.italic, font.bold, spaced)
-                spaced, reached = False, x1
+                spaced, reached = False, -math.inf if printed == "\ufffd" else x1
         spaced = spaced or text[-1:].isspace()
 
 
@@ -102,16 +104,16 @@ def _levelled(pieces: list[list[Token]]) -> list[list[Token]]:
 
 
 def _rejoined(pieces: list[list[Token]]) -> list[list[Token]]:
-    """MuPDF cuts a line at wide spaces and at some superscripts, and repeats text that is overprinted for bold."""
+    """MuPDF cuts a line at wide spaces and at some superscripts, and keeps text that is printed over."""
     lines = pieces[:1]
     for piece in pieces[1:]:
         line, start = lines[-1], piece[0]
         size = max(line[-1].size, start.size, line[0].size)
         gap = start.x0 - line[-1].x1
         level = min(abs(start.baseline - token.baseline) for token in (line[0], line[-1])) < 0.55 * size
-        if level and abs(start.x0 - line[0].x0) < 1 and start.text == line[0].text and len(piece) == len(line):
-            continue
-        if level and -1.5 * size < gap and (gap < 0.8 * size or not (_is_long(line) and _is_long(piece))):
+        if abs(start.x0 - line[0].x0) < 1 and abs(start.baseline - line[0].baseline) < 1:
+            lines[-1] = piece
+        elif level and -1.5 * size < gap and (gap < 0.8 * size or not (_is_long(line) and _is_long(piece))):
             line += [start._replace(spaced=gap > 0.12 * size), *piece[1:]]
         else:
             lines.append(piece)

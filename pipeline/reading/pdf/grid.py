@@ -11,6 +11,7 @@ from pipeline.reading.pdf.shapes import Line, Token
 
 # In multiples of the type size.
 CELL_GAP, SAME_ROW = 0.62, 0.45
+HEADER_ROWS = 3
 NUMBER = re.compile(r"[<>≤≥~−-]?\s?\d[\d.,\s±%()–-]*[a-z*]{0,3}")
 
 # A cell is the pieces of the lines that it holds.
@@ -69,14 +70,15 @@ def _without_strays(columns: list[tuple[float, float]], printed: Sequence[Sequen
     """Two neighbours that no row fills together are one column, aligned in two ways: a header and its numbers."""
     merged = columns[:1]
     for column in columns[1:]:
-        filled = (
+        filled = [
             [
                 {index for index, piece in enumerate(pieces) if left < piece.x1 and piece.x0 < right}
                 for left, right in (merged[-1], column)
             ]
             for pieces in printed
-        )
-        if any(one and other and len(one | other) > 1 for one, other in filled):
+        ]
+        only_header = any(not any(row[side] for row in filled[HEADER_ROWS:]) for side in (0, 1))
+        if not only_header or any(one and other and len(one | other) > 1 for one, other in filled):
             merged.append(column)
         else:
             merged[-1] = merged[-1][0], column[1]
@@ -96,7 +98,11 @@ def _unwrapped(table: list[Row], baselines: list[float], columns: Sequence[tuple
         sparse = min(filled, sum(map(bool, table[index - 1]))) < len(columns) or not any(numeric[: index + 1])
         close = step < 0.85 * pitch and sparse and not (numeric[index] and has_numbers)
         wraps = not numeric[index] and filled < len(columns) and step < 1.1 * pitch and _wraps(joined[-1], row, columns)
-        if (close or wraps) and not nearer_next:
+        size = next(cell[0].size for cell in row if cell)
+        interleaved = step < 0.85 * size and not any(
+            above and below for above, below in zip(joined[-1], row, strict=True)
+        )
+        if interleaved or ((close or wraps) and not nearer_next):
             joined[-1] = [above + below for above, below in zip(joined[-1], row, strict=True)]
             has_numbers = has_numbers or numeric[index]
         else:
@@ -106,6 +112,8 @@ def _unwrapped(table: list[Row], baselines: list[float], columns: Sequence[tuple
 
 
 def _wraps(above: Row, row: Row, columns: Sequence[tuple[float, float]]) -> bool:
+    if all(upper and re.fullmatch(r"\(.*\)", lower[0].text) for upper, lower in zip(above, row, strict=True) if lower):
+        return True
     for upper, lower, (left, right) in zip(above, row, columns, strict=True):
         if upper and lower:
             last, first = upper[-1], lower[0]

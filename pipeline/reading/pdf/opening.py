@@ -35,4 +35,7 @@ def open_pdf(data: bytes) -> pymupdf.Document:
 
 def bounded_zoom(area: pymupdf.Rect, zoom: float) -> float:
     """Allows for each side being rounded up to whole pixels."""
-    return min(zoom, math.sqrt(limits.MAX_PIXELS / ((area.width + 2 / zoom) * (area.height + 2 / zoom))))
+    fitting = math.sqrt(limits.MAX_PIXELS / (area.width * area.height))
+    return min(
+        zoom, limits.MAX_PIXELS / (fitting * area.width * area.height + 2 * (area.width + area.height) + 4 / fitting)
+    )

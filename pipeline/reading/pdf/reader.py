@@ -37,8 +37,11 @@ def read(data: bytes) -> Document:
     ]
     title = front.find_title(ordered, running, properties, body)
     whole = _with_title_whole(ordered, title)
-    paragraphs = [paragraph for parts in flow.join(whole, body) for paragraph in writing.paragraphs(parts, spelling)]
-    document = Document(sections.assign(paragraphs), page_sizes=sizes)
+    written = [
+        (one, parts[0].footnote) for parts in flow.join(whole, body) for one in writing.paragraphs(parts, spelling)
+    ]
+    footnotes = {index for index, (_, is_footnote) in enumerate(written) if is_footnote}
+    document = Document(sections.assign([paragraph for paragraph, _ in written], footnotes), page_sizes=sizes)
     return front.describe(document, title, ordered, running, properties, spelling)
 
 
@@ -59,7 +62,7 @@ def _frames(pdf: pymupdf.Document) -> Iterator[list[Line]]:
         if ocr.is_garbled(text) or (not is_figure and ocr.is_picture(page, text)):
             with ocr.recognise(page, languages) as scan:
                 recognised = glyphs.read_lines(scan[0], number, recognised=True)
-            if len(_text(recognised)) > len(text) / 2:
+            if ocr.legibility(_text(recognised)) > ocr.legibility(text):
                 frames, text = recognised, _text(recognised)
                 languages = ocr.languages_of(text)
         for lines in frames:

@@ -47,6 +47,8 @@ def _below(seed: Block, blocks: Sequence[Block], body: Body) -> list[Block]:
     for block in under:
         if block.y0 - reached > (ROW_REACH if members else CAPTION_REACH) * max(block.size, body.leading / 1.2):
             break
+        if _is_note(block, members, under):
+            break
         if _ends_table(block, body):
             if not members or any(overlap(block, member) > 0 for member in members):
                 break
@@ -63,6 +65,13 @@ def _ends_table(block: Block, body: Body) -> bool:
         return True
     wide = block.x1 - block.x0 > min(0.8 * body.width, 330) and not block.lines[0].tabular
     return wide and sum(map(str.islower, block.text)) > max(25, 0.45 * len(block.text))
+
+
+def _is_note(block: Block, above: Sequence[Block], page: Sequence[Block]) -> bool:
+    """A line such as "RI: retention index; tr, traces." with a row to itself."""
+    if len(above) < 2 or block.lines[0].tabular or not pattern("layout", "table_note").search(block.text):
+        return False
+    return not any(other is not block and other.y0 < block.y1 - 2 and other.y1 > block.y0 + 2 for other in page)
 
 
 def _trails(last: Block, members: Sequence[Block], body: Body) -> bool:

@@ -58,6 +58,8 @@ class Line:
     def tabular(self) -> bool:
         """Wide gaps that justifying does not explain. One after a list's number does not count."""
         gaps = [right.x0 - left.x1 for left, right in pairwise(self.tokens) if right.spaced]
+        if gaps and gaps[-1] > 2 * self.size and self.tokens[-1].text[-1].isdigit() and len(gaps) < 3:
+            return True
         if max(gaps[1:] if len(self.tokens[0].text) < 8 else gaps, default=0) < self.size:
             return False
         return max(gaps) > 1.8 * median(gaps) or sum(map(str.islower, self.text)) < len(self.text) / 2
@@ -70,6 +72,7 @@ class Block:
     lines: list[Line]
     section: Section = Section.FRONT
     heading: bool = False
+    footnote: bool = False
     rows: list[list[list[Line]]] | None = None
 
     def __post_init__(self) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pipeline.reading import characters, headings
 from pipeline.reading.document import Paragraph, Section, Word
 from pipeline.reading.hyphens import Spelling
+from pipeline.reading.pdf.blocks import is_keyword_list
 from pipeline.reading.pdf.shapes import ASCENT, DESCENT, Block, Line
 
 UNFINISHED_ADDRESS = re.compile(r"(?:10\.\d{4,9}|https?:|www\.)\S*[./]$")
@@ -19,7 +20,10 @@ class Writer:
         self.italics: list[tuple[int, int]] = []
 
     def write(self, lines: Sequence[Line]) -> None:
+        listed = len(lines) > 2 and is_keyword_list(lines) and not re.search("[,;]$|;", lines[1].text)
         for index, line in enumerate(lines):
+            if listed and index > 1 and not line.text[0].islower():
+                self.text += ";"
             if index:
                 self._end_line(line.text.split(" ", 1)[0])
             self._write_line(line)
