@@ -57,13 +57,13 @@ def _names(sentence: str) -> Iterator[tuple[int, int, str]]:
     for match in pattern("funders", "name").finditer(sentence):
         name = re.sub(r"^(?:The|À|Ao|Aos|Às)\s", "", match[0])
         acronym = ACRONYM_AFTER.match(sentence, match.end())
+        after_person = pattern("funders", "person").search(sentence[max(0, match.start() - 45) : match.start()])
         if known := _known(name):
             yield from ((match.start() + offset, match.end(), one) for offset, one in known)
         elif acronym and _known(acronym[1]):
             continue
-        elif supports and " " in name and pattern("funders", "body").search(name):
-            if not pattern("funders", "person").search(sentence[max(0, match.start() - 45) : match.start()]):
-                yield match.start(), match.end(), name
+        elif supports and " " in name and pattern("funders", "body").search(name) and not after_person:
+            yield match.start(), match.end(), name
 
 
 def _known(name: str) -> list[tuple[int, str]]:

@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from pipeline.reading import doi
 from pipeline.reading.wording import pattern, table, words
 
-
 TITLE_LENGTH = 400
 
 

@@ -25,7 +25,7 @@ def parse(data: bytes) -> Element:
             node.tag = node.tag.rpartition("}")[2]
         else:
             node.tail = html.entities.html5.get(f"{(node.text or '').strip('&;')};", "") + (node.tail or "")
-    etree.strip_elements(root, etree.Entity, with_tail=False)  # type: ignore[attr-defined]
+    etree.strip_elements(root, etree.Entity, with_tail=False)
     return root
 
 

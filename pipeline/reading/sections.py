@@ -74,7 +74,8 @@ def _by_headings(flow: Sequence[Paragraph]) -> list[Section]:
     sections, current = [], Section.FRONT
     for index, (paragraph, section) in enumerate(zip(flow, named, strict=True)):
         level = headings.depth(paragraph.text) if paragraph.heading else None
-        if index in labels:
+        is_label = current == Section.ABSTRACT and section in BODY and paragraph.text.endswith(":")
+        if index in labels or (is_label and _within_abstract(flow[:index], sections, section)):
             current = Section.ABSTRACT
         elif section and not (level and level > 1 and current in BODY and section != Section.CONCLUSION):
             current = Section.CONCLUSION if section == Section.ABSTRACT and level and current in BODY else section
@@ -84,6 +85,12 @@ def _by_headings(flow: Sequence[Paragraph]) -> list[Section]:
             current = headings.suggested_section(paragraph.text)
         sections.append(current)
     return sections
+
+
+def _within_abstract(before: Sequence[Paragraph], sections: Sequence[Section], label: Section | None) -> bool:
+    """Some journals end the body's headings with colons too, and there "Introduction:" follows the whole abstract."""
+    length = sum(len(one.text) for one, section in zip(before, sections, strict=True) if section == Section.ABSTRACT)
+    return length < (PROSE_LENGTH if label == Section.INTRODUCTION else ABSTRACT_LENGTH)
 
 
 def _abstract_labels(flow: Sequence[Paragraph], named: Sequence[Section | None]) -> set[int]:
@@ -157,8 +164,15 @@ def _close_paper(flow: Sequence[Paragraph], sections: list[Section]) -> None:
             and late
             and (section not in BODY or sum(cited[index - 1 : index + 2]) > 1 or index == len(flow) - 1)
         ):
-            thanks = section == Section.ACKNOWLEDGEMENT and pattern("layout", "thanks").search(text)
-            sections[index] = section if thanks else Section.REFERENCES
+            if not (section == Section.ACKNOWLEDGEMENT and pattern("layout", "thanks").search(text)):
+                sections[index] = Section.REFERENCES
+        elif (
+            section != Section.REFERENCES
+            and sections[index - 1] == Section.REFERENCES
+            and any(cited[index + 1 : index + 4])
+            and not _narrates(text)
+        ):
+            sections[index] = Section.REFERENCES
         elif section == Section.REFERENCES and not cited[index] and _narrates(text):
             sections[index] = Section.ACKNOWLEDGEMENT if _best(text) == Section.ACKNOWLEDGEMENT else body
         elif section == Section.ACKNOWLEDGEMENT and not flow[index - 1].heading and _narrates(text):

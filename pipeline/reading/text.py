@@ -8,7 +8,7 @@ from statistics import median
 from pipeline.reading import characters, headings, imprint, sections, sentences
 from pipeline.reading.document import Document, Paragraph, Section, UnreadableError
 from pipeline.reading.hyphens import Spelling
-from pipeline.reading.wording import pattern, table
+from pipeline.reading.wording import pattern
 
 FLAT_LENGTH = 3_500
 PARAGRAPH_LENGTH = 600
@@ -94,9 +94,7 @@ def _is_heading(line: str) -> bool:
 
 def _cut(text: str, offset: int) -> Iterator[Paragraph]:
     """Paragraphs of a few sentences, where the real breaks are lost. Notes and captions stand alone."""
-    marks = re.compile(
-        rf"\s(?=(?=[A-Z]){table('layout')['keywords'].replace('(?i)', '(?i:')})\s?[-:—–])|(?<=[.\d]\s)(?=[*†‡]\s?[A-Ze])"
-    )
+    marks = pattern("layout", "before_note")
     held: list[str] = []
     for sentence in (part.strip() for whole in sentences.split(text) for part in marks.split(whole) if part.strip()):
         labelled = held and pattern("layout", "caption").fullmatch(held[-1])

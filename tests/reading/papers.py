@@ -2,15 +2,15 @@
 
 TITLE = "Antifungal amides from the leaves of Piper aduncum"
 ABSTRACT = (
-    "Three amides were isolated from the leaves of a pepper tree that is common in the south of the country. Their "
+    "Three amides were isolated from the leaves of a pepper tree that is common in the south of Brazil. Their "
     "structures were established by spectroscopy, and two of them were active against the moulds that we tested."
 )
 INTRODUCTION = (
-    "The genus is known for its amides, which have been used for a long time as insecticides and as remedies. Little "
-    "is known of the species that grow in the dry forests, although they are widely sold in the markets of the region."
+    "The genus is known for its amides, which have long been used as insecticides and as remedies. Little "
+    "is known of the species that grow in the dry forests, although they are sold in the markets of the region."
 )
 METHODS = (
-    "The leaves were collected in Araraquara in May and dried at 40 °C for 48 h. The powder was extracted with ethanol, "
+    "The leaves were collected in Araraquara in May and dried at 40 °C. The powder was extracted with ethanol, "
     "and the extract was analysed by gas chromatography-mass spectrometry and then purified by column chromatography."
 )
 RESULTS = (

@@ -11,10 +11,12 @@ from tests.reading import papers
 ARTICLE = f"""<article><front><journal-meta><journal-title>Test Papers</journal-title></journal-meta><article-meta>
 <article-id pub-id-type="doi">10.1000/own.7</article-id>
 <title-group><article-title>Amides of <italic>Piper aduncum</italic></article-title></title-group>
-<contrib-group><contrib><name><surname>Placeholder</surname><given-names>Ann</given-names></name></contrib></contrib-group>
+<contrib-group><contrib><name><surname>Placeholder</surname>
+<given-names>Ann</given-names></name></contrib></contrib-group>
 <pub-date pub-type="epub"><year>2018</year></pub-date><pub-date pub-type="ppub"><year>2019</year></pub-date>
 <abstract><sec><title>Results</title><p>{papers.ABSTRACT}</p></sec></abstract></article-meta></front>
-<body><p>{papers.INTRODUCTION}</p><sec><title>Experimental</title><sec><title>Plants</title><p>{papers.METHODS}</p></sec></sec>
+<body><p>{papers.INTRODUCTION}</p>
+<sec><title>Experimental</title><sec><title>Plants</title><p>{papers.METHODS}</p></sec></sec>
 <sec><title>Discussion</title><p>{papers.RESULTS}<table-wrap><label>Table 1</label><caption><p>The oil.</p></caption><table>
 <tr><th rowspan="2">Compound</th><th colspan="2">%</th></tr><tr><th>leaf</th><th>root</th></tr>
 <tr><td>limonene</td><td/><td>4.1</td></tr></table></table-wrap></p></sec></body>

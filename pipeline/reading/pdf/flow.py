@@ -91,7 +91,7 @@ def _runs_on(last: Block, block: Block) -> bool:
 
 def _table_continued(paragraphs: list[list[Block]], table: Block) -> list[Block] | None:
     """The same columns again, on the next page or column, under no caption or one that says "continued"."""
-    marks = []
+    marks: list[list[Block]] = []
     for paragraph in reversed(paragraphs[-4:]):
         last = paragraph[-1]
         if last.rows and table.rows:

@@ -1,18 +1,18 @@
 """Who wrote the paper, what it is called and where it appeared: from its first page and its running heads."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from pipeline.reading import characters, headings, imprint, sections
 from pipeline.reading.document import Document, Paragraph, Section
 from pipeline.reading.hyphens import Spelling
-from pipeline.reading.pdf.shapes import Block, Body, Line, same_size
+from pipeline.reading.pdf.shapes import Block, Body, Line, overlap, same_size
 from pipeline.reading.pdf.writing import prose
 from pipeline.reading.wording import pattern
 
-
-BYLINE_BLOCKS = 6
+BYLINE_BLOCKS, OPENING_BLOCKS = 6, 80
 
 
 def find_title(
@@ -21,14 +21,18 @@ def find_title(
     """The blocks that the file's own title matches, or else those in the largest type that are no masthead."""
     page = [block for block in blocks if block.frame.page == blocks[0].frame.page and block.section == Section.FRONT]
     heads = " ".join(_key(line.text) for line in running if re.search(r"\d{4}", line.text))
-    groups = [group for group in _groups(page) if _may_be_title(" ".join(block.text for block in group), heads)]
+    groups = [group for group in _groups(page, body) if _may_be_title(" ".join(block.text for block in group), heads)]
     stated = _key(properties.get("title", ""))
+
+    counts = Counter(word for block in blocks[:OPENING_BLOCKS] for word in _long_words(block.text))
 
     def prominence(group: list[Block]) -> tuple[bool, float]:
         first, text = group[0], " ".join(block.text for block in group)
         emphasis = 1 + 0.12 * first.lines[0].style[0] + 0.08 * text.isupper() - 0.3 * (len(text.split()) < 4)
+        # A title's words come back in the abstract; a logo's, as OCR reads it, don't.
+        echo = 0.4 + 0.2 * min(3, sum(counts[word] > 1 for word in _long_words(text)))
         lateness = 0.25 * (first.y0 - first.frame.top) / first.frame.height
-        return len(stated) > 30 and _key(text) == stated, first.size * (emphasis - lateness)
+        return len(stated) > 30 and _key(text) == stated, first.size * (emphasis - lateness) * echo
 
     best = max(groups, key=prominence, default=[])
     stands_out = best and (best[0].size > 1.05 * body.size or best[0].lines[0].style[0] or best[0].text.isupper())
@@ -43,7 +47,7 @@ def describe(
     properties: Mapping[str, str],
     spelling: Spelling,
 ) -> Document:
-    lines = [line for block in title for line in block.lines]
+    lines = [_without_logo(line) for block in title for line in block.lines]
     name = pattern("imprint", "around_title").sub("", prose(lines, spelling).text) if lines else None
     notes = [line.text for line in running] + [p.text for p in document.paragraphs if _is_own_note(p, name)]
     edges = [line.text for block in blocks if block.frame.page == 1 for line in block.lines if _is_at_edge(line)]
@@ -63,29 +67,49 @@ def describe(
     )
 
 
+def _long_words(text: str) -> list[str]:
+    return re.findall(r"[^\W\d]{5,}", text.lower())
+
+
 def _key(text: str) -> str:
     return re.sub(r"[^a-z]", "", characters.fold(text))
 
 
-def _groups(blocks: Sequence[Block]) -> list[list[Block]]:
-    """A title's lines can be set too far apart to have been stacked."""
+def _groups(blocks: Sequence[Block], body: Body) -> list[list[Block]]:
+    """A title's lines can be set too far apart, or too unlike, to have been stacked."""
     groups: list[list[Block]] = []
     for block in blocks:
-        last = groups[-1][-1] if groups else None
-        alike = last and same_size(last.size, block.size) and last.lines[-1].style[0] == block.lines[0].style[0]
-        if last and last.text.endswith(",") and block.text[0].islower() and 0 < block.y0 - last.y1 < block.size:
-            groups[-1].append(block)
-        elif (
-            last
-            and alike
-            and ((block.heading and last.heading) or block.text[0].islower())
-            and 0 < block.y0 - last.y1 < 1.2 * block.size
-            and _may_be_title(last.text, "")
-        ):
-            groups[-1].append(block)
+        group = next((group for group in groups[-3:] if _continues_title(group[-1], block, body)), None)
+        if group:
+            group.append(block)
         else:
             groups.append([block])
     return groups
+
+
+def _continues_title(above: Block, block: Block, body: Body) -> bool:
+    if (
+        not -0.3 < (block.y0 - above.y1) / block.size < 1.2
+        or overlap(above, block) < 0
+        or not _may_be_title(above.text, "")
+    ):
+        return False
+    if above.text.endswith(",") and block.text[0].islower():
+        return True
+    alike = block.size > 1.15 * body.size or (above.heading and block.heading)
+    if block.frame.recognised:
+        return alike and 0.82 < above.size / block.size < 1.22
+    return alike and same_size(above.size, block.size) and above.lines[-1].style[0] == block.lines[0].style[0]
+
+
+def _without_logo(line: Line) -> Line:
+    """OCR reads a badge beside the title as a word or two at the end of its line."""
+    gaps = (
+        index
+        for index in range(1, len(line.tokens))
+        if line.tokens[index].x0 - line.tokens[index - 1].x1 > 2 * line.size
+    )
+    return Line(line.tokens[: next(gaps, None)], line.frame)
 
 
 def _may_be_title(text: str, heads: str) -> bool:

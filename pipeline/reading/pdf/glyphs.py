@@ -16,10 +16,13 @@ from pipeline.reading.pdf.shapes import Frame, Line, Token
 FLAGS = pymupdf.TEXT_PRESERVE_LIGATURES | pymupdf.TEXT_MEDIABOX_CLIP
 ACCENT = re.compile(f"[{''.join(characters.ACCENTS)}]")
 ICON = re.compile("^[\ue000-\uf8ff]+$")
+# What OCR makes of logos, rules and the dots over large letters.
+SPECKS = re.compile(r"(?:(?:[^\W\d]|[^\w\s]{1,2})(?: |$))+")
 WORD = re.compile(r"\S+")
 # For each direction of writing: where in a box the text starts and ends, the axis across it, and their signs.
 DIRECTIONS = {(1, 0): (0, 2, 1, 1, 1), (0, -1): (3, 1, 0, -1, 1), (0, 1): (1, 3, 0, 1, -1), (-1, 0): (2, 0, 1, -1, -1)}
 LONG_PIECE = 25
+LARGE_TYPE = 12
 
 Span = dict[str, Any]
 Direction = tuple[int, int]
@@ -39,10 +42,13 @@ def read_lines(page: pymupdf.Page, number: int, recognised: bool = False) -> lis
             direction = round(dx), round(dy)
             if direction == (1, 0) and any(ACCENT.search(span["text"]) for span in line["spans"]):
                 _attach_accents(line["spans"])
-            if tokens := list(_tokens(line["spans"], direction, wordy)):
+            tokens = list(_tokens(line["spans"], direction, wordy))
+            if tokens and not (recognised and SPECKS.fullmatch(" ".join(token.text for token in tokens))):
                 pieces[direction].append(tokens)
+    if recognised:
+        pieces = {direction: _levelled(found) for direction, found in pieces.items()}
     return [
-        [Line(tokens, frame) for tokens in _rejoined(_levelled(found) if recognised else found)]
+        [Line(tokens, frame) for tokens in _rejoined(found)]
         for direction, found in pieces.items()
         for frame in [_frame(page, number, direction, recognised)]
     ]
@@ -113,13 +119,15 @@ def _rejoined(pieces: list[list[Token]]) -> list[list[Token]]:
         level = min(abs(start.baseline - token.baseline) for token in (line[0], line[-1])) < 0.55 * size
         if abs(start.x0 - line[0].x0) < 1 and abs(start.baseline - line[0].baseline) < 1:
             lines[-1] = piece
-        elif level and -1.5 * size < gap and (gap < 0.8 * size or not (_is_long(line) and _is_long(piece))):
+        elif level and -1.5 * size < gap and (gap < 0.8 * size or not _are_apart(line, piece)):
             line += [start._replace(spaced=gap > 0.12 * size), *piece[1:]]
         else:
             lines.append(piece)
     return lines
 
 
-def _is_long(piece: list[Token]) -> bool:
-    """Two such pieces side by side are lines of two columns."""
-    return sum(len(token.text) for token in piece if token.text.isalpha()) > LONG_PIECE
+def _are_apart(left: list[Token], right: list[Token]) -> bool:
+    """Two long pieces side by side are lines of two columns; small type beside large is a note in the margin."""
+    small, large = sorted(max(token.size for token in piece) for piece in (left, right))
+    letters = (sum(len(token.text) for token in piece if token.text.isalpha()) for piece in (left, right))
+    return min(letters) > LONG_PIECE or (large > 1.5 * small and large > LARGE_TYPE)
