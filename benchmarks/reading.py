@@ -69,7 +69,7 @@ def table_rows(truth: Document, paper: Document) -> Iterator[tuple[str, bool, ob
 def as_scan(row: dict[str, str], pdf: Path, paper: Document) -> Iterator[tuple[str, bool, object]]:
     """The species are the italic binomials of the title."""
     scan = pymupdf.open()
-    for page in pymupdf.open(pdf).pages(0, 2):
+    for page in pymupdf.open(pdf).pages(0, 1):
         scan.new_page(width=page.rect.width, height=page.rect.height).insert_image(
             page.rect, pixmap=page.get_pixmap(dpi=200)
         )
@@ -86,7 +86,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds open-access/")
     parser.add_argument("--errors", action="store_true", help="list what was missed")
-    parser.add_argument("--scans", type=int, default=0, help="also read the first two pages of N papers as images")
+    parser.add_argument("--scans", type=int, default=0, help="also read the first page of N papers as an image")
     options = parser.parse_args()
     folder = options.data / "open-access"
     right, total, seconds = Counter[str](), Counter[str](), []

@@ -71,9 +71,20 @@ def _by_headings(flow: Sequence[Paragraph]) -> list[Section]:
         if named[index] == Section.REFERENCES and following.text.startswith("DOI"):
             named[index] = None
     labels = _abstract_labels(flow, named)
-    sections, current = [], Section.FRONT
+    last_body = max(
+        (index for index, section in enumerate(named) if section in (Section.METHODS, Section.RESULTS)), default=0
+    )
+    sections: list[Section] = []
+    current = Section.FRONT
     for index, (paragraph, section) in enumerate(zip(flow, named, strict=True)):
         level = headings.depth(paragraph.text) if paragraph.heading else None
+        # Before the body's last heading, "Funding" is a note in a margin, and the text that it broke into goes on.
+        if index < last_body and Section.ACKNOWLEDGEMENT in (
+            section,
+            None if paragraph.heading or not index else named[index - 1],
+        ):
+            sections.append(Section.ACKNOWLEDGEMENT)
+            continue
         is_label = current == Section.ABSTRACT and section in BODY and paragraph.text.endswith(":")
         if index in labels or (is_label and _within_abstract(flow[:index], sections, section)):
             current = Section.ABSTRACT

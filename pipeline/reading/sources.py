@@ -1,12 +1,14 @@
 """The papers in a file, a folder, a ZIP or a manifest. One that is bad fails when it is read, and stops no other."""
 
 import lzma
+import os
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path, PurePath, PurePosixPath
+from unicodedata import normalize
 
 from pipeline import sheets
 from pipeline.reading import doi, limits
@@ -99,9 +101,11 @@ def _listed(manifest: Path) -> Iterator[Source]:
     except sheets.SheetError as error:
         yield _refused(str(manifest), str(error))
         return
+    if not rows:
+        yield _refused(str(manifest), "The manifest lists no files.")
     for row in rows:
         file, written = row["file"].strip(), row.get("doi", "").strip()
-        path = manifest.parent / file.replace("\\", "/")
+        path = _locate(manifest.parent, file)
         if not file:
             if written:
                 yield _refused(str(manifest), f"The row for {written} names no file.")
@@ -109,3 +113,10 @@ def _listed(manifest: Path) -> Iterator[Source]:
             yield _refused(str(path), f"{manifest.name} gives it the DOI “{written}”, which is not a DOI.")
         else:
             yield Source(str(path), partial(read_file, path), doi.normalise(written))
+
+
+def _locate(folder: Path, file: str) -> Path:
+    """Windows writes backslashes, and macOS an accent apart from its letter."""
+    written = file.replace("\\", "/")
+    forms = (folder / form for form in (written, normalize("NFC", written), normalize("NFD", written)))
+    return next(filter(os.path.exists, forms), folder / written)

@@ -123,7 +123,9 @@ def _is_heading(block: Block, body: Body) -> bool:
     if len(text) > HEADING_LENGTH or block.lines[0].tabular or text[0].islower() or not re.search(r"[^\W\d]{3}", text):
         return False
     styled = all(any(line.style) for line in block.lines) or text.isupper() or block.size > 1.08 * body.size
-    numbered = (headings.depth(text) or 0) > 1 and not FINISHED.search(text)
+    numbered = (
+        (headings.depth(text) or 0) > 1 and not FINISHED.search(text) and not re.search(r"[a-z]{2}\. [A-Z]", text)
+    )
     apart = (
         len(block.lines) == 1
         and block.x1 - block.x0 < 0.9 * body.width

@@ -86,7 +86,8 @@ def _runs_on(last: Block, block: Block) -> bool:
     wordy = len(last.text) > 30 and (elsewhere or line.tabular or block.lines[0].tabular)
     tail = last.text[-40:]
     one_sentence = all(end != len(tail) for _, end in sentences.spans(f"{tail} {block.text[:20]}"))
-    return full and wordy and one_sentence
+    is_text = not _has_few_words(block) or bool(FINISHED.search(block.text))
+    return full and wordy and one_sentence and is_text
 
 
 def _table_continued(paragraphs: list[list[Block]], table: Block) -> list[Block] | None:

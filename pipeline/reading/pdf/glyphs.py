@@ -4,7 +4,6 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from statistics import median
 from typing import Any
 
 import pymupdf
@@ -15,9 +14,7 @@ from pipeline.reading.pdf.shapes import Frame, Line, Token
 
 FLAGS = pymupdf.TEXT_PRESERVE_LIGATURES | pymupdf.TEXT_MEDIABOX_CLIP
 ACCENT = re.compile(f"[{''.join(characters.ACCENTS)}]")
-ICON = re.compile("^[\ue000-\uf8ff]+$")
-# What OCR makes of logos, rules and the dots over large letters.
-SPECKS = re.compile(r"(?:(?:[^\W\d]|[^\w\s]{1,2})(?: |$))+")
+ICON = re.compile("^(?:[\ue000-\uf8ff]+|\ufffd{3,})$")
 WORD = re.compile(r"\S+")
 # For each direction of writing: where in a box the text starts and ends, the axis across it, and their signs.
 DIRECTIONS = {(1, 0): (0, 2, 1, 1, 1), (0, -1): (3, 1, 0, -1, 1), (0, 1): (1, 3, 0, 1, -1), (-1, 0): (2, 0, 1, -1, -1)}
@@ -28,7 +25,7 @@ Span = dict[str, Any]
 Direction = tuple[int, int]
 
 
-def read_lines(page: pymupdf.Page, number: int, recognised: bool = False) -> list[list[Line]]:
+def read_lines(page: pymupdf.Page, number: int) -> list[list[Line]]:
     """The lines of each direction of writing. Slanted text, such as a watermark, is left out."""
     raw = [line for block in page.get_text("rawdict", flags=FLAGS)["blocks"] for line in block["lines"]]
     spans = [span for line in raw for span in line["spans"]]
@@ -42,23 +39,20 @@ def read_lines(page: pymupdf.Page, number: int, recognised: bool = False) -> lis
             direction = round(dx), round(dy)
             if direction == (1, 0) and any(ACCENT.search(span["text"]) for span in line["spans"]):
                 _attach_accents(line["spans"])
-            tokens = list(_tokens(line["spans"], direction, wordy))
-            if tokens and not (recognised and SPECKS.fullmatch(" ".join(token.text for token in tokens))):
+            if tokens := list(_tokens(line["spans"], direction, wordy)):
                 pieces[direction].append(tokens)
-    if recognised:
-        pieces = {direction: _levelled(found) for direction, found in pieces.items()}
-    return [
-        [Line(tokens, frame) for tokens in _rejoined(found)]
-        for direction, found in pieces.items()
-        for frame in [_frame(page, number, direction, recognised)]
-    ]
+    return [as_lines(found, _frame(page, number, direction)) for direction, found in pieces.items()]
 
 
-def _frame(page: pymupdf.Page, number: int, direction: Direction, recognised: bool) -> Frame:
+def as_lines(pieces: list[list[Token]], frame: Frame) -> list[Line]:
+    return [Line(tokens, frame) for tokens in _rejoined(pieces)]
+
+
+def _frame(page: pymupdf.Page, number: int, direction: Direction) -> Frame:
     dx, dy = direction
     matrix = pymupdf.Matrix(dx, dy, -dy, dx, 0, 0) * page.rotation_matrix
     upright = page.rect * ~matrix
-    return Frame(number, tuple(matrix), upright.y0, upright.height, recognised)
+    return Frame(number, tuple(matrix), upright.y0, upright.height, recognised=False)
 
 
 def _tokens(spans: list[Span], direction: Direction, wordy: set[str]) -> Iterator[Token]:
@@ -98,15 +92,6 @@ def _attach_accents(spans: list[Span]) -> None:
     for span in spans:
         span["chars"] = [char for char in span["chars"] if char["c"]]
         span["text"] = "".join(char["c"] for char in span["chars"])
-
-
-def _levelled(pieces: list[list[Token]]) -> list[list[Token]]:
-    """OCR guesses a size for each line. Those near the page's usual size are that size."""
-    usual = median(token.size for piece in pieces for token in piece)
-    return [
-        [token._replace(size=usual, spaced=True) if 0.8 < token.size / usual < 1.2 else token for token in piece]
-        for piece in pieces
-    ]
 
 
 def _rejoined(pieces: list[list[Token]]) -> list[list[Token]]:

@@ -10,6 +10,12 @@ def arrange(blocks: Sequence[Block]) -> list[Block]:
     if len(blocks) < 2:
         return list(blocks)
     parts = _columns(blocks)
+    if len(parts) > 1 and all(block.heading for block in parts[0]):
+        # Headings that hang in the margin are no column.
+        rest = arrange([block for part in parts[1:] for block in part])
+        for heading in sorted(parts[0], key=lambda block: block.y0):
+            rest.insert(next((at for at, block in enumerate(rest) if block.y1 > heading.y0), len(rest)), heading)
+        return rest
     if len(parts) == 1:
         parts = _storeys(blocks)
     if len(parts) == 1:

@@ -11,7 +11,7 @@ from pipeline.reading.document import Document, UnreadableError
 from pipeline.reading.hyphens import Spelling
 from pipeline.reading.pdf import blocks, flow, front, furniture, glyphs, order, regions, writing
 from pipeline.reading.pdf.opening import ERRORS, open_pdf
-from pipeline.reading.pdf.shapes import Block, Line, measure_body
+from pipeline.reading.pdf.shapes import Block, Frame, Line, measure_body
 from pipeline.reading.wording import pattern
 
 SIDEWAYS_SHARE = 0.4
@@ -60,8 +60,8 @@ def _frames(pdf: pymupdf.Document) -> Iterator[list[Line]]:
         text = _text(frames)
         is_figure = any(map(_has_caption, frames))
         if ocr.is_garbled(text) or (not is_figure and ocr.is_picture(page, text)):
-            with ocr.recognise(page, languages) as scan:
-                recognised = glyphs.read_lines(scan[0], number, recognised=True)
+            shown = Frame(number, tuple(pymupdf.Identity), 0, page.rect.height, recognised=True)
+            recognised = [glyphs.as_lines(ocr.recognise(page, languages), shown)]
             if ocr.legibility(_text(recognised)) > ocr.legibility(text):
                 frames, text = recognised, _text(recognised)
                 languages = ocr.languages_of(text)
