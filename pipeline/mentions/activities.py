@@ -55,7 +55,7 @@ def find_types(text: Text) -> list[Finding]:
 def find_activities(text: Text) -> list[Finding]:
     found = _mentions(Property.BIOACTIVITY, text)
     listed = {m.end for mentions in found.values() for m in mentions.values() if "named" in m.marks}
-    starters = set(found)
+    starters, isoforms_found = set(found), set()
     not_enzymes = phrases(wordlist(Property.BIOACTIVITY)["not_enzymes"])
     for match in _ENZYME.finditer(text.folded):
         if match[1] in not_enzymes or match.end() in listed or not _is_inhibited(text, *match.span()):
@@ -64,12 +64,17 @@ def find_activities(text: Text) -> list[Finding]:
         enzyme = re.sub(r"[a-z]", lambda letter: letter[0].upper(), enzyme, count=1)
         isoforms = _ISOFORM.match(text.raw, match.end())
         for name in [f"{enzyme} {form}" for form in re.findall(r"[A-Z\d]+", isoforms[1])] if isoforms else [enzyme]:
+            isoforms_found.update([INHIBITION + name] if isoforms else [])
             found[INHIBITION + name][match.start()] = Mention(*match.span(), ("named",))
     return [
         Finding(
             value,
             tuple(sorted(mentions.values())),
-            {"enzyme": float(value.startswith(INHIBITION)), "unlisted": float(value not in starters)},
+            {
+                "enzyme": float(value.startswith(INHIBITION)),
+                "unlisted": float(value not in starters),
+                "isoform": float(value in isoforms_found),
+            },
         )
         for value, mentions in found.items()
     ]

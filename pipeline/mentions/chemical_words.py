@@ -12,6 +12,7 @@ _WORDS = wordlist("compounds")
 _ENDING = re.compile(_WORDS["ending"] + "$")
 _SURE_ENDING = re.compile(_WORDS["sure_ending"] + "$")
 WEAK_ENDING = re.compile(_WORDS["weak_ending"] + "$")
+_NEVER_ENDING = re.compile(_WORDS["never_ending"] + "$")
 _MODIFIER = re.compile(_WORDS["modifier"] + "$")
 _TAIL = re.compile(_WORDS["tail"] + "$")
 SYSTEMATIC = re.compile(_WORDS["systematic"])
@@ -98,7 +99,7 @@ def _part_by_ending(folded: str, last: str) -> Part:
         return Part.RARE
     if chemical or (_ENDING.search(singular) and len(singular) >= (3 if built else 5)):
         return Part.NAME if singular == last else Part.PLURAL
-    return Part.RARE if len(last) >= 5 else Part.OTHER
+    return Part.RARE if len(last) >= 5 and not _NEVER_ENDING.search(last) else Part.OTHER
 
 
 @lru_cache(maxsize=50_000)

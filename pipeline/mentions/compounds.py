@@ -14,9 +14,13 @@ from pipeline.mentions.labels import BRACKETED, UNBRACKETED
 from pipeline.mentions.series import Name, series
 from pipeline.mentions.text import Text
 from pipeline.mentions.wordlists import is_ordinary
+from pipeline.reading.document import Section
 from pipeline.spelling import fold, name_key
 
 ABSTRACT_LENGTH = 4000
+COMPOSITION_ROWS = 5
+NOT_FINDINGS = (Section.REFERENCES,)
+_WORD_START = re.compile(r"[A-Za-z](?=[A-Za-z]{3})")
 _CHUNK = re.compile(r"\S+|\n")
 _OWN_LABEL = re.compile(
     r"(?<=[a-zA-Z]{2})\([1-9]\d?[a-z]?\)$|(?<=[a-z]{3})[.,]?\[[\d,–-]+\]$|(?<=[a-z]{4})[.,][\d,–-]+$"
@@ -44,7 +48,7 @@ class _Word(NamedTuple):
 
 def find_compounds(text: Text) -> list[Finding]:
     groups: dict[str, list[Name]] = defaultdict(list)
-    for name in _in_lists(text, list(_names(text))):
+    for name in _in_company(text, list(_names(text))):
         groups[name_key(name.written)].append(name)
     votes: dict[str, Counter[str]] = defaultdict(Counter)
     for key, names in groups.items():
@@ -66,6 +70,7 @@ def find_compounds(text: Text) -> list[Finding]:
             },
         )
         for key, names in groups.items()
+        if any("proper noun" not in name.mention.marks for name in names)
     ]
 
 
@@ -75,7 +80,9 @@ def _labels(names: Sequence[Name]) -> list[str]:
 
 def _finding(names: Sequence[Name], by_number: Sequence[Mention], context: Mapping[str, float]) -> Finding:
     spellings = Counter(name.written for name in names)
-    value = max(spellings, key=lambda written: (not written.isupper(), not written[0].isupper(), spellings[written]))
+    value = max(
+        spellings, key=lambda written: (-sum(map(str.isupper, _WORD_START.findall(written))), spellings[written])
+    )
     mentions = sorted({*(name.mention for name in names), *by_number})
     traits = {**name_traits(value), **context}
     return Finding(value, tuple(mentions), traits, next(iter(_labels(names)), None), doubtful=bool(traits["misread"]))
@@ -85,7 +92,7 @@ def name_traits(name: str) -> dict[str, float]:
     folded = fold(name)
     words = folded.split() or [""]
     bare = re.sub(r"^(?:n|t|tert|iso|\d|[dl])-", "", folded)
-    unbalanced = sum(map(name.count, "([{")) != sum(map(name.count, ")]}"))
+    unbalanced = _open_brackets(name) != 0
     traits = {
         "reagent": bare in listed("reagents") or bool(re.search(r"\[[^\]]*(?:[23]h|1[34]c|15n)", folded)),
         "systematic": has_locants(folded) and bool(SYSTEMATIC.search(folded)),
@@ -100,7 +107,7 @@ def name_traits(name: str) -> dict[str, float]:
         "ends in class": words[-1] in listed("classes") and not has_locants(folded),
         "misread": unbalanced or bool(_MISREAD.search(name)),
     }
-    return {trait: float(holds) for trait, holds in traits.items()}
+    return {trait: float(holds) for trait, holds in traits.items()} | {"length": min(len(name), 40) / 40}
 
 
 @lru_cache(maxsize=200_000)
@@ -109,7 +116,7 @@ def _trimmed(chunk: str) -> tuple[int, int, str]:
     start, end = 0, len(chunk)
     while start < end and end - start < 300:
         word = chunk[start:end]
-        depth = sum(map(word.count, "([{")) - sum(map(word.count, ")]}"))
+        depth = _open_brackets(word)
         if own := _OWN_LABEL.search(word):
             end = start + own.start()
         elif word[-1] in ",;:.!?”†‡*" or (word[-1] in ")]" and depth < 0 and not re.search(r"[)\]]-", word)):
@@ -167,8 +174,9 @@ def _names(text: Text) -> Iterator[Name]:
         while parts[first] == Part.FRAGMENT and _is_range(text, words[first]):
             first += 1
         start, end = words[first].start, words[last].end
-        if _EPITHET.search(text.raw, max(0, start - 4), start + 1):
+        if _EPITHET.search(text.raw, max(0, start - 4), start + 1) or text.section_at(start) in NOT_FINDINGS:
             continue
+        start, end = _balanced(text.raw, start, end)
         written = _tidy(text.raw[start:end])
         plural = written.endswith("s") and parts[last] in "PATCR"
         in_doubt = parts[last] == Part.RARE or parts[first : last + 1] == Part.CLASS
@@ -177,8 +185,22 @@ def _names(text: Text) -> Iterator[Name]:
             yield from members
         elif not plural and parts[first : last + 1] != Part.CLASS:
             name = _single(text, written, start, end)
-            if not in_doubt or {"numbered", "percent"} & set(name.mention.marks):
+            tabulated = "percent" in name.mention.marks and text.section_at(start) == Section.TABLE
+            if not in_doubt or tabulated or "numbered" in name.mention.marks:
                 yield name
+
+
+def _open_brackets(name: str) -> int:
+    return sum(map(name.count, "([{")) - sum(map(name.count, ")]}"))
+
+
+def _balanced(text: str, start: int, end: int) -> tuple[int, int]:
+    """A bracket that opens inside a name closes after its last word; one before the name is not part of it."""
+    if _open_brackets(text[start:end]) <= 0:
+        return start, end
+    if text[start] in "([" and _open_brackets(text[start + 1 : end]) == 0:
+        return start + 1, end
+    return start, end + text.startswith((")", "]"), end)
 
 
 def _single(text: Text, written: str, start: int, end: int) -> Name:
@@ -196,17 +218,25 @@ def _single(text: Text, written: str, start: int, end: int) -> Name:
     return Name(written, mention, numbers[0] if sure or (label and not bracketed) else None)
 
 
-def _in_lists(text: Text, names: Sequence[Name]) -> Iterator[Name]:
-    """Marks the names that only a comma or an "and" parts from another."""
+def _in_company(text: Text, names: Sequence[Name]) -> Iterator[Name]:
+    """Marks the names that only a comma or an "and" parts from another, and those in a table of constituents."""
     spans = sorted({(name.mention.start, name.mention.end) for name in names})
     joined = {span for a, b in pairwise(spans) if _LIST_GAP.fullmatch(text.raw, a[1], b[0]) for span in (a, b)}
+    rows = Counter(text.paragraph_at(start) for start, _ in spans if text.section_at(start) == Section.TABLE)
+    tables = {index for index, count in rows.items() if count >= COMPOSITION_ROWS and _is_composition(text, index)}
     for name in names:
-        mention = name.mention
-        yield (
-            name._replace(mention=mention._replace(marks=(*mention.marks, "listed"))) if mention[:2] in joined else name
-        )
+        start, end, marks = name.mention
+        marks += ("listed",) * ((start, end) in joined) + ("composition",) * (text.paragraph_at(start) in tables)
+        yield name._replace(mention=Mention(start, end, marks))
+
+
+def _is_composition(text: Text, table: int) -> bool:
+    """By its heading row or its caption. A table of potencies also has names and percentages."""
+    start = text.paragraph_starts[table]
+    heading = max(0, start - 250), start + 150
+    return text.has_cue("composition", *heading) and not text.has_cue("potency", *heading)
 
 
 def _tidy(written: str) -> str:
     """Without the spaces that line breaks leave after hyphens and commas."""
-    return re.sub(r"(?<=[-‐,]) | (?=-)", "", written)
+    return re.sub(r"(?<=[-‐,]) | (?=-)|^-", "", written).replace("ß", "β")

@@ -1,5 +1,6 @@
 """Latitude and longitude as papers print them."""
 
+import math
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,7 +10,7 @@ _ANGLE = (
     r"(?:(\d{1,2}(?:[.,]\d{1,6})?) ?['′’´]? ?(?:(\d{1,2}(?:[.,]\d{1,6})?) ?[\"″”'′’´]{0,2} ?)?)?"
 )
 _BETWEEN = r"[ ,;/–-]{0,4}(?:(?:and|e|y|lat\w{0,5}|long\w{0,5})[ .,:;]{1,3}){0,3}"
-_AFTER = re.compile(rf"(?<![\d.]){_ANGLE}([NS]){_BETWEEN}{_ANGLE}([EWO])\b")
+_AFTER = re.compile(rf"(?<![\d.]){_ANGLE}([NSEW]){_BETWEEN}{_ANGLE}([NSEWO])\b")
 _BEFORE = re.compile(rf"\b([NS]) ?{_ANGLE}{_BETWEEN}([EWO]) ?{_ANGLE}")
 
 
@@ -23,7 +24,10 @@ class Position(NamedTuple):
 def find_positions(text: str) -> Iterator[Position]:
     for pattern in (_AFTER, _BEFORE):
         for match in pattern.finditer(text):
-            latitude, longitude = _degrees(match.groups()[:4]), _degrees(match.groups()[4:])
+            angles = {
+                bool({"N", "S"} & set(parts)): _degrees(parts) for parts in (match.groups()[:4], match.groups()[4:])
+            }
+            latitude, longitude = angles.get(True, math.inf), angles.get(False, math.inf)
             if abs(latitude) <= 90 and abs(longitude) <= 180:
                 yield Position(*match.span(), latitude, longitude)
 

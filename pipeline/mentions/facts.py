@@ -41,18 +41,7 @@ def _of_species(value: str) -> Facts:
 
 
 def _of_site(value: str) -> Facts:
-    town, _, area = (part.strip() for part in value.rpartition("/"))
-    areas = {area.upper(), *(place.area for place in gazetteer.named(place_key(area)) if place.kind != Kind.TOWN)}
-    if town.upper() == NO_TOWN:
-        countries = [place for place in gazetteer.named(place_key(area)) if place.kind == Kind.COUNTRY]
-        return Facts(geonames_id=countries[0].id if countries else None)
-    brazil = "Brazil" in areas
-    towns = [
-        place
-        for place in (gazetteer.named(place_key(town)) if place_key(town) else ())
-        if place.kind == Kind.TOWN and (place.area in areas or (brazil and place.country == gazetteer.BRAZIL))
-    ]
-    if not towns:
-        return Facts()
-    place = max(towns, key=lambda place: place.population)
-    return Facts(geonames_id=place.id, latitude=round(place.latitude, 4), longitude=round(place.longitude, 4))
+    if town := gazetteer.town_of(value):
+        return Facts(geonames_id=town.id, latitude=round(town.latitude, 4), longitude=round(town.longitude, 4))
+    areas = gazetteer.named(place_key(value.removeprefix(f"{NO_TOWN}/")))
+    return Facts(geonames_id=next((place.id for place in areas if place.kind == Kind.COUNTRY), None))

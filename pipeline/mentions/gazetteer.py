@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from enum import IntEnum
 from functools import cache, lru_cache
 from importlib.resources import files
+from math import log10
 from typing import Any, NamedTuple
 
 import msgspec
@@ -50,6 +51,11 @@ class Place(NamedTuple):
     id: int = 0
     latitude: float = 0
     longitude: float = 0
+
+    @property
+    def size(self) -> float:
+        """From 0 for a hamlet to about 1 for the largest cities."""
+        return log10(1 + self.population) / 7
 
     @property
     def value(self) -> str:
@@ -128,6 +134,20 @@ def _place(row: int) -> Place:
 def named(key: str) -> tuple[Place, ...]:
     keys = _table()[0]
     return tuple(map(_place, range(keys.searchsorted(key.encode()), keys.searchsorted(key.encode(), "right"))))
+
+
+def town_of(site: str) -> Place | None:
+    """The largest town that a value such as "Kunming/China" or "Manaus/AM" can mean."""
+    town, _, area = site.rpartition("/")
+    areas = [place for place in named(place_key(area)) if place.kind != Kind.TOWN]
+    states = {area.strip().upper(), *(place.area for place in areas)}
+    countries = {place.country for place in areas if place.kind == Kind.COUNTRY}
+    towns = [
+        place
+        for place in (named(place_key(town)) if place_key(town) and town != NO_TOWN else ())
+        if place.kind == Kind.TOWN and (place.area in states or place.country in countries)
+    ]
+    return max(towns, key=lambda place: place.population, default=None)
 
 
 @lru_cache(maxsize=64)

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from math import log10
 
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
@@ -232,7 +231,7 @@ def _findings(found: dict[Place, list[Mention]], countries: Counter[str]) -> lis
         place, mentions = places[0], sorted({mention for place in places for mention in found[place]})
         traits = {
             Kind(place.kind).name.lower(): 1.0,
-            "size": log10(1 + place.population) / 7,
+            "size": place.size,
             "ordinary word": float(place.kind == Kind.TOWN and is_ordinary(place.name.lower())),
             "country share": countries[place.country] / most,
             "whole of Brazil": float(place.kind == Kind.COUNTRY and place.country == BRAZIL),

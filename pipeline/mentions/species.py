@@ -21,8 +21,10 @@ from pipeline.spelling import near
 UNNAMED = "sp."
 SAME_NAME = 84
 _WORDS = wordlist("species")
-_EPITHET = r"(?:[x×] )?(?P<epithet>[A-Za-z]{2,30}(?:- ?[a-z]{2,30})?)\b"
-_GENUS = re.compile(rf"(?<![A-Za-z])(?P<genus>[A-Z][A-Za-z]{{2,30}})\b(?=(?: (?:\([A-Z][a-z]+\) )?{_EPITHET})?)")
+_EPITHET = r"(?:(?:[x×]|aff\.|cf\.) )?(?P<epithet>[A-Za-z]{2,30}(?:(?:- ?|(?<=[a-z]f[il]) )[a-z]{2,30})?)(?![^\W\d_])"
+_GENUS = re.compile(
+    rf"(?<![A-Za-z])(?P<genus>[A-Z][A-Za-z]{{2,30}})(?![^\W\d_])(?=(?:[ _]{{1,2}}(?:\([A-Z][a-z]+\) )?{_EPITHET})?)"
+)
 _ABBREVIATED = re.compile(rf"(?<![A-Za-z])(?P<genus>[A-Z][a-z]?)\. ?{_EPITHET}")
 _FAMILY = re.compile(rf"[^\n]{{0,40}}?[(,;] ?(?:[Ff]amily:? )?({_WORDS['family']})")
 _AUTHORITY = re.compile(r" \(?(?:L\.|[A-Z][a-z]{0,8}\.[ )]{0,2}[(A-Z&e])")
@@ -149,6 +151,8 @@ def _resolved(
         exact = [name for epithet in readings for name in by_epithet.get(epithet, ())]
         names = [name for name in exact if name.genus in options]
         names = names or [Binomial(g, e) for g in options for e in readings if taxonomy.is_listed(f"{g} {e}")]
+        usual = (Binomial(*name.split()) for name in _listed("test_organisms"))
+        names = names or sorted(name for name in usual if name.genus.startswith(initial) and name.epithet in readings)
         if names or is_english(readings[0]) or len(readings[0]) < 4:
             return next(iter(names), None)
         close = process.extractOne(readings[0], list(by_epithet), scorer=fuzz.ratio, score_cutoff=78)
@@ -205,6 +209,7 @@ def _finding(text: Text, name: Binomial, mentions: Sequence[Mention], genus_shar
     traits = {
         "listed": float(bool(listed)),
         "unlisted genus": float(not taxon),
+        "test organism": float(str(name) in _listed("test_organisms")),
         "unnamed": float(name.epithet == UNNAMED),
         "genus only": float(all("bare" in mention.marks for mention in mentions)),
         "genus has species": float(name.epithet == UNNAMED and named),

@@ -1,8 +1,8 @@
 """A paper as one string, with its sentences, sections and cue words."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache, cached_property
 from itertools import accumulate
 
@@ -15,7 +15,7 @@ from pipeline.spelling import fold
 # Tables and badly read pages make endless sentences, in which far words say nothing of each other.
 REACH = 300
 TITLE_LENGTH = 150
-WORD = re.compile(r"[a-z]{4,30}")
+SUBJECT_REACH = 35
 
 
 @cache
@@ -47,11 +47,12 @@ class Text:
         found = defaultdict(set)
         for start, _, cue in _cues().find(self.folded):
             found[cue].add(start)
-        return {cue: sorted(found[cue]) for cue in wordlist("cues")}
-
-    @cached_property
-    def words(self) -> frozenset[str]:
-        return frozenset(WORD.findall(self.folded))
+        cues = {cue: sorted(found[cue]) for cue in wordlist("cues")}
+        # Fractions, data and cells are collected too.
+        cues["collected"] = [
+            at for at in cues["collected"] if not _any_between(cues["sampling"], at - SUBJECT_REACH, at)
+        ]
+        return cues
 
     @cached_property
     def title(self) -> tuple[int, int]:
@@ -81,4 +82,8 @@ class Text:
         return max(self.sentence_starts[index], offset - REACH), min(self.sentence_starts[index + 1], offset + REACH)
 
     def has_cue(self, cue: str, start: int, end: int) -> bool:
-        return bisect_left(self.cues[cue], start) < bisect_left(self.cues[cue], end)
+        return _any_between(self.cues[cue], start, end)
+
+
+def _any_between(offsets: Sequence[int], start: int, end: int) -> bool:
+    return bisect_left(offsets, start) < bisect_left(offsets, end)

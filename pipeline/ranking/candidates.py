@@ -4,14 +4,13 @@ import heapq
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from math import log1p
+from math import log, log1p
 
 import numpy as np
 
 from pipeline.graph.neighbours import Neighbourhood
 from pipeline.mentions.finding import Finding
-from pipeline.properties import Property
-from pipeline.ranking.cues import Cues, strongest
+from pipeline.ranking.cues import WORD_CLUE, Cues
 from pipeline.ranking.features import Array, features
 from pipeline.ranking.survey import Table, area_of
 
@@ -44,27 +43,28 @@ def gather(table: Table, papers: Mapping[str, int], neighbourhood: Neighbourhood
     for rank, (value, similarity) in enumerate(neighbourhood.values.get(table.prop, ())):
         if similarity > 0:
             graph["closeness"][value] = 1 / (1 + rank) ** 0.5
-    taught = strongest(cues, table.words)
-    graph["cue"].update((value, strength) for value, (strength, _) in taught.items())
+    taught = cues.strongest(table.clues)
+    for (kind, value), (strength, _) in taught.items():
+        graph[f"{kind} cue"][value] = strength
 
     in_text = {finding.value for finding in table.findings}
     common = [value for value in heapq.nlargest(COMMONEST, papers, key=papers.__getitem__) if papers[value] > 0]
-    from_graph = dict.fromkeys(
-        [*similar, *graph["closeness"], *(value for value in taught if value in papers), *common]
-    )
+    from_graph = dict.fromkeys([*similar, *graph["closeness"], *(v for _, v in taught if v in papers), *common])
     findings = [*table.findings, *(Finding(value) for value in from_graph if value not in in_text)]
     total = sum(papers.values()) + 5
     for finding in findings:
-        graph["frequency"][finding.value] = log1p(papers.get(finding.value, 0))
+        graph["frequency"][finding.value] = log(max(papers.get(finding.value, 0), 1))
+        graph["passed over"][finding.value] = log1p(cues.passed_over.get(finding.value, 0)) * bool(finding.mentions)
         graph["share"][finding.value] = papers.get(finding.value, 0) / total
 
     rows = np.zeros((len(findings), table.rows.shape[1]))
     rows[: len(table.rows)] = table.rows
-    for column, feature in enumerate(features(Property(table.prop))):
+    for column, feature in enumerate(features(table.prop)):
         if feature.measure == "bias":
             rows[:, column] = 1
         elif feature.measure == "graph":
             rows[:, column] = [graph[feature.subject].get(finding.value, 0) for finding in findings]
         elif feature.measure == "area":
             rows[:, column] = [table.areas[column].get(area_of(finding.value), 0) for finding in findings]
-    return Candidates(table, findings, rows, similar, {value: word for value, (_, word) in taught.items()})
+    words = {value: word for (kind, value), (_, word) in taught.items() if kind == WORD_CLUE}
+    return Candidates(table, findings, rows, similar, words)

@@ -1,85 +1,88 @@
-"""Words learned from accepted evidence: a reserve that means a town, an assay that means an activity."""
+"""What curated papers teach about single values.
 
-import re
+A clue is something that a paper has: a word, its source species, its authors' town. It becomes a cue for a value
+when papers with the clue have that value more often than others do: a reserve means a town, an assay an activity.
+"""
+
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from pipeline.mentions.text import WORD, Text
-from pipeline.properties import Property
-from pipeline.spelling import fold
+WEAKEST = 0.15
+MOST_WORDS = 40
+WORD_CLUE = "word"
 
-LEARNED = (Property.BIOACTIVITY, Property.SITE, Property.TYPE)
-WEAKEST = 0.2
-MOST_PER_VALUE = 40
-COLLECTING_REACH = 220
-_PROPER = re.compile(r"\b[A-ZÀ-Þ][^\W\d_]{3,30}")
 
-# For each value, how strongly each word speaks for it.
-Cues = Mapping[str, Mapping[str, float]]
+@dataclass(frozen=True)
+class Cues:
+    """For each value: the strength of each clue, and how many papers mentioned it without having it accepted."""
+
+    strengths: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    passed_over: Mapping[str, int] = field(default_factory=dict)
+
+    def strongest(self, clues: Collection[str]) -> dict[tuple[str, str], tuple[float, str]]:
+        """By kind of clue and value, the best cue among these clues."""
+        best: dict[tuple[str, str], tuple[float, str]] = {}
+        for value, strengths in self.strengths.items():
+            for clue, strength in strengths.items():
+                if clue in clues:
+                    key = kind_of(clue), value
+                    best[key] = max(best.get(key, (0, "")), (strength, clue))
+        return best
+
+
+def kind_of(clue: str) -> str:
+    """A clue is "kind:name", or a plain word."""
+    return clue.partition(":")[0] if ":" in clue else WORD_CLUE
 
 
 class Lesson(NamedTuple):
-    """One paper: its context words, and the words of the evidence for each of its accepted values."""
+    """One paper: its clues, those that came with each accepted value, and the values that it mentions in vain."""
 
-    words: frozenset[str]
+    clues: frozenset[str]
     evidence: Mapping[str, frozenset[str]]
-
-
-def words_of(passage: str) -> frozenset[str]:
-    return frozenset(WORD.findall(fold(passage)))
-
-
-def context_words(prop: Property, text: Text) -> frozenset[str]:
-    """Where cues are looked for: for a site, the proper names that follow "collected"; else the whole paper."""
-    if prop == Property.SITE:
-        passages = (text.raw[start : start + COLLECTING_REACH] for start in text.cues["collected"])
-        return words_of(" ".join(word for passage in passages for word in _PROPER.findall(passage)))
-    return text.words if prop in LEARNED else frozenset()
+    passed_over: frozenset[str]
 
 
 class Counts:
     def __init__(self, lessons: Sequence[Lesson]) -> None:
         self.size = len(lessons)
         self.papers = Counter(value for lesson in lessons for value in lesson.evidence)
+        self.passed_over = Counter(value for lesson in lessons for value in sorted(lesson.passed_over))
+        self.holding = Counter(clue for lesson in lessons for clue in lesson.clues)
         self.taught: dict[str, Counter[str]] = defaultdict(Counter)
         self.agreeing: dict[str, Counter[str]] = defaultdict(Counter)
-        self.holding = Counter(word for lesson in lessons for word in lesson.words)
         for lesson in lessons:
-            for value, words in lesson.evidence.items():
-                self.taught[value].update(words & lesson.words)
+            for value, clues in lesson.evidence.items():
+                self.taught[value].update(clues & lesson.clues)
         for lesson in lessons:
             for value in lesson.evidence:
-                self.agreeing[value].update(lesson.words & self.taught[value].keys())
+                self.agreeing[value].update(lesson.clues & self.taught[value].keys())
 
-    def cues(self) -> dict[str, dict[str, float]]:
-        found = {}
-        for value, words in self.taught.items():
-            strengths = {word: round(self._strength(value, word, 0, 0), 3) for word in sorted(words)}
-            best = sorted(strengths, key=lambda word: -strengths[word])[:MOST_PER_VALUE]
-            found[value] = {word: strengths[word] for word in best if strengths[word] >= WEAKEST}
-        return found
+    def cues(self) -> Cues:
+        strengths = {}
+        for value, clues in self.taught.items():
+            found = {clue: round(self._strength(value, clue, 0, 0), 3) for clue in sorted(clues)}
+            strengths[value] = _kept(found)
+        return Cues(strengths, dict(self.passed_over))
 
-    def without(self, lesson: Lesson) -> dict[str, dict[str, float]]:
-        """The cues in one of the papers counted, as the other papers would have taught them."""
-        found = {}
-        for value, words in self.taught.items():
-            own = lesson.evidence.get(value, frozenset())
-            strengths = {
-                word: self._strength(value, word, 1, int(value in lesson.evidence))
-                for word in lesson.words & words.keys()
-                if words[word] > (word in own)
-            }
-            found[value] = {word: strength for word, strength in strengths.items() if strength >= WEAKEST}
-        return found
+    def without(self, lesson: Lesson) -> Cues:
+        """The cues for one of the papers counted, as the other papers would have taught them."""
+        strengths = {}
+        for value, clues in self.taught.items():
+            own, agreed = lesson.evidence.get(value, frozenset()), int(value in lesson.evidence)
+            shared = sorted(clue for clue in lesson.clues & clues.keys() if clues[clue] > (clue in own))
+            strengths[value] = _kept({clue: self._strength(value, clue, 1, agreed) for clue in shared})
+        return Cues(strengths, {**self.passed_over, **{v: self.passed_over[v] - 1 for v in lesson.passed_over}})
 
-    def _strength(self, value: str, word: str, left_out: int, agreed: int) -> float:
-        """How much likelier the value is on papers with the word than on all papers."""
-        with_word = (self.agreeing[value][word] - agreed) / (self.holding[word] - left_out + 2)
-        return with_word - (self.papers[value] - agreed) / (self.size - left_out + 4)
+    def _strength(self, value: str, clue: str, left_out: int, agreed: int) -> float:
+        """How much likelier the value is on papers with the clue than on all papers."""
+        with_clue = (self.agreeing[value][clue] - agreed) / (self.holding[clue] - left_out + 2)
+        return with_clue - (self.papers[value] - agreed) / (self.size - left_out + 4)
 
 
-def strongest(cues: Cues, words: Collection[str]) -> dict[str, tuple[float, str]]:
-    """For each value that has a cue among these words, the best one."""
-    present = {value: [(s, word) for word, s in taught.items() if word in words] for value, taught in cues.items()}
-    return {value: max(found) for value, found in present.items() if found}
+def _kept(strengths: Mapping[str, float]) -> dict[str, float]:
+    strong = sorted((clue for clue in strengths if strengths[clue] >= WEAKEST), key=lambda clue: -strengths[clue])
+    surplus = set([clue for clue in strong if kind_of(clue) == WORD_CLUE][MOST_WORDS:])
+    return {clue: strengths[clue] for clue in strong if clue not in surplus}

@@ -10,7 +10,8 @@ from pipeline.graph.neighbours import Neighbourhood, Node
 from pipeline.mentions.gazetteer import NO_TOWN
 from pipeline.properties import Property
 from pipeline.ranking.candidates import Candidates, gather
-from pipeline.ranking.cues import LEARNED, Counts, Cues, Lesson, words_of
+from pipeline.ranking.clues import words_of
+from pipeline.ranking.cues import WORD_CLUE, Counts, Cues, Lesson, kind_of
 from pipeline.ranking.features import Flags
 from pipeline.ranking.fitting import Labelled
 from pipeline.ranking.resemblance import squeezed
@@ -60,7 +61,7 @@ def label_all(
     """
     decided = [index for index, example in enumerate(examples) if _values(example.accepted | example.rejected, prop)]
     lessons = {i: _lesson(examples[i], tables[i]) for i in decided if trained is None or i in trained}
-    counts = Counts(list(lessons.values()) if prop in LEARNED else [])
+    counts = Counts(list(lessons.values()))
     cues, labelled = counts.cues(), {}
     for index in decided:
         example, lesson = examples[index], lessons.get(index)
@@ -76,13 +77,17 @@ def label_all(
 def _lesson(example: Example, table: Table) -> Lesson:
     """An import has no evidence, so the sentences that mention the value stand in, or those on collecting."""
     text, found = table.mentions.text, {finding.value: finding for finding in table.findings}
+    subject = frozenset(clue for clue in table.clues if kind_of(clue) != WORD_CLUE)
     evidence = {}
-    for value in _values(example.accepted, table.prop) if table.prop in LEARNED else ():
+    for value in _values(example.accepted, table.prop):
         mentions = found[value].mentions[:SENTENCES_FOR_CUES] if value in found else ()
         sentences = " ".join(text.raw[slice(*text.sentence_at(mention.start))] for mention in mentions)
         given = example.accepted_evidence.get(Node(table.prop, value))
-        evidence[value] = table.words if table.prop == Property.SITE and not given else words_of(given or sentences)
-    return Lesson(table.words, evidence)
+        words = table.clues if table.prop == Property.SITE and not given else words_of(given or sentences)
+        evidence[value] = words | subject
+    true = {*evidence, *_values(example.unrecorded, table.prop)}
+    mentioned = {value for value, finding in found.items() if finding.mentions and "inexact" not in finding.traits}
+    return Lesson(table.clues, evidence, frozenset({*mentioned, *_values(example.rejected, table.prop)} - true))
 
 
 def _without_own_terms(candidates: Candidates, own: Collection[str]) -> Candidates:

@@ -9,12 +9,14 @@ from itertools import accumulate
 import numpy as np
 from rapidfuzz import fuzz, process
 
+from pipeline.mentions import gazetteer
 from pipeline.mentions.compounds import name_traits
 from pipeline.mentions.finding import Finding, Mention
 from pipeline.mentions.text import Text
 from pipeline.properties import Property
 from pipeline.ranking.resemblance import squeezed
 from pipeline.ranking.vocabulary import Terms
+from pipeline.spelling import without_family
 
 MOST_RESEMBLING = 80
 LIKENESS = 75
@@ -32,11 +34,8 @@ def match(text: Text, findings: Sequence[Finding], terms: Terms, closed: bool) -
     matched = {value: _merged(value, found) for value, found in by_value.items()}
     if terms.terms:
         matched |= _literal(text, findings, terms, matched)
-        if terms.prop == Property.NAME:
-            matched |= _resembling(text, findings, terms, matched, closed)
-    if closed:
-        return [matched.get(value, Finding(value)) for value in terms.papers]
-    return list(matched.values())
+        matched |= _resembling(text, findings, terms, matched, closed)
+    return [matched[value] for value in terms.papers] if closed else list(matched.values())
 
 
 def _merged(value: str, findings: Sequence[Finding]) -> Finding:
@@ -51,8 +50,8 @@ def _literal(text: Text, findings: Sequence[Finding], terms: Terms, matched: dic
     found = defaultdict(set)
     for start, end, value in terms.phrases.find(text.folded):
         index = bisect_right(starts, start)
-        inside = index and reach[index - 1] >= end and terms.prop in (Property.NAME, Property.SITE)
-        common_noun = terms.prop == Property.SITE and text.raw[start].islower()
+        inside = index and reach[index - 1] >= end and terms.prop != Property.BIOACTIVITY
+        common_noun = terms.prop in (Property.SITE, Property.SPECIES) and text.raw[start].islower()
         if value not in matched and not inside and not common_noun:
             found[value].add(Mention(start, end, ("named", "full")))
     return {
@@ -62,7 +61,15 @@ def _literal(text: Text, findings: Sequence[Finding], terms: Terms, matched: dic
 
 
 def _traits(prop: Property, value: str) -> dict[str, float]:
-    return {"reagent": name_traits(value)["reagent"]} if prop == Property.NAME else {}
+    """What can be said of a known term without a finding of it."""
+    if prop == Property.NAME:
+        return {
+            trait: size
+            for trait, size in name_traits(value.partition(";")[0]).items()
+            if trait in ("reagent", "length")
+        }
+    town = gazetteer.town_of(value) if prop == Property.SITE else None
+    return {"size": town.size} if town else {}
 
 
 def _resembling(
@@ -72,25 +79,32 @@ def _resembling(
 
     Outside a closed list, the paper's form must look misread: a clean "casearin B" is no reason to offer casearin A.
     """
-    if not closed and not any(finding.doubtful for finding in findings):
+    written = [finding for finding in findings if closed or finding.doubtful or finding.traits.get("listed") == 0]
+    if not closed and not written:
         return {}
-    coverage = terms.resemblance.coverage(text.folded)
-    rows = [row for row in np.argsort(-coverage, kind="stable") if terms.spellings[row][1] not in matched]
+    spellings, coverage = terms.resemblance.spellings, terms.resemblance.coverage(text.folded)
+    rows = [row for row in np.argsort(-coverage, kind="stable") if spellings[row][1] not in matched]
     rows = rows if closed else rows[:MOST_RESEMBLING]
-    written = [finding for finding in findings if closed or finding.doubtful]
-    queries = [squeezed(terms.spellings[row][0]) for row in rows]
-    likeness = process.cdist(queries, ["", *(squeezed(finding.value) for finding in written)], scorer=fuzz.ratio)
+    known = [squeezed(without_family(spellings[row][0])) for row in rows]
+    ours = [squeezed(without_family(terms.telling(finding.value))) or "|" for finding in written]
+    likeness = process.cdist(known, ["|", *ours], scorer=fuzz.ratio)
+    # A short value shares a few runs of letters with any paper.
+    by_chance = 0.5 if terms.prop in (Property.SITE, Property.BIOACTIVITY) else 0
     best: dict[str, tuple[float, Finding]] = {}
     for row, scores in zip(rows, likeness, strict=True):
-        value, closest = terms.spellings[row][1], int(scores.argmax())
+        value, closest = spellings[row][1], int(scores.argmax())
         alike = max(0.0, float(scores[closest] - LIKENESS) / (100 - LIKENESS)) if closest else 0.0
-        traits = {"inexact": 1.0, "missing letters": 1 - float(coverage[row]), "unlike": 1 - alike}
+        traits = {
+            "inexact": 1.0,
+            "missing letters": min(1, float(1 - coverage[row]) / (1 - by_chance)),
+            "unlike": 1 - alike,
+        }
         if alike > (0 if closed else 0.5):
             twin = written[closest - 1]
             traits["another term"] = float(bool(terms.same(twin.value)))
             finding = replace(twin, value=value, traits={**twin.traits, **traits}, doubtful=True)
         elif closed:
-            finding = Finding(value, traits=traits)
+            finding = Finding(value, traits=_traits(terms.prop, value) | traits)
         else:
             continue
         if value not in best or coverage[row] + alike > best[value][0]:

@@ -32,7 +32,7 @@ class _Header(msgspec.Struct):
 
 class _Stored(_Header):
     weights: dict[Property, dict[str, float]]
-    cues: dict[Property, dict[str, dict[str, float]]]
+    cues: dict[Property, Cues]
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +89,7 @@ class Ranker:
         self, table: Table, papers: Mapping[str, int], neighbourhood: Neighbourhood
     ) -> tuple[Candidates, list[tuple[int, float]]]:
         """The candidates, and each one's row and probability, best first."""
-        candidates = gather(table, papers, neighbourhood, self.cues.get(table.prop, {}))
+        candidates = gather(table, papers, neighbourhood, self.cues.get(table.prop, Cues()))
         chances = self.weights[table.prop].probabilities(candidates.rows).tolist()
         scores = np.round(candidates.rows @ self.weights[table.prop].values, 9).tolist()
         order = sorted(range(len(chances)), key=lambda row: (-scores[row], tie_order(candidates.findings[row].value)))

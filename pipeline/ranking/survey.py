@@ -14,13 +14,14 @@ from pipeline.mentions.species import find_species
 from pipeline.mentions.text import Text
 from pipeline.mentions.wordlists import wordlist
 from pipeline.properties import Property
-from pipeline.ranking.cues import context_words
+from pipeline.ranking.clues import subject_clues, word_clues
 from pipeline.ranking.features import Array, Mentions, features
 from pipeline.ranking.matching import match
 from pipeline.ranking.scoring import Weights
 from pipeline.ranking.vocabulary import Vocabulary
 from pipeline.reading.document import Document
 
+LIKELY_SOURCE = 0.2
 FINDERS: Mapping[Property, Callable[[Text], list[Finding]]] = {
     Property.NAME: find_compounds,
     Property.BIOACTIVITY: find_activities,
@@ -38,32 +39,29 @@ class Table:
     mentions: Mentions
     rows: Array
     areas: Mapping[int, Mapping[str, float]]
-    words: frozenset[str]
+    clues: frozenset[str]
 
     @property
     def findings(self) -> Sequence[Finding]:
         return self.mentions.findings
 
 
-def find(text: Text) -> dict[Property, list[Finding]]:
-    found = {prop: finder(text) for prop, finder in FINDERS.items()}
-    sources = _source_groups(text, found[Property.SPECIES])
-    types = wordlist(Property.TYPE)["values"]
-    found[Property.TYPE] = [
-        replace(finding, traits={**finding.traits, "source": sources.get(types[finding.value].get("group"), 0.0)})
-        for finding in found[Property.TYPE]
-    ]
-    return found
-
-
 def survey(document: Document, vocabulary: Vocabulary, closed: bool = False) -> dict[Property, Table]:
     """With `closed`, as in the benchmark, the candidates are the vocabulary's terms and no others."""
     text = Text(document)
+    found = {prop: finder(text) for prop, finder in FINDERS.items()}
+    # By the unfitted weights, so that each property is fitted on its own.
+    species = found[Property.SPECIES]
+    chances = Weights.unfitted(Property.SPECIES).probabilities(_rows(Property.SPECIES, Mentions(text, species)))
+    found[Property.TYPE] = [_with_source(finding, species, chances) for finding in found[Property.TYPE]]
+    sources = [finding for finding, chance in zip(species, chances, strict=True) if chance >= LIKELY_SOURCE]
+    subject = subject_clues(text, sources, found[Property.SITE])
     tables = {}
-    for prop, findings in find(text).items():
+    for prop, findings in found.items():
         mentions = Mentions(text, match(text, findings, vocabulary[prop], closed))
         areas = _areas(Mentions(text, findings)) if prop == Property.SITE else {}
-        tables[prop] = Table(prop, mentions, _rows(prop, mentions), areas, context_words(prop, text))
+        clues = word_clues(prop, text) | (subject if prop != Property.SPECIES else frozenset())
+        tables[prop] = Table(prop, mentions, _rows(prop, mentions), areas, clues)
     return tables
 
 
@@ -75,14 +73,11 @@ def _rows(prop: Property, mentions: Mentions) -> Array:
     return np.column_stack([mentions.column(feature) for feature in features(prop)])
 
 
-def _source_groups(text: Text, species: Sequence[Finding]) -> dict[str, float]:
-    """How likely the source is a plant, a microbe... By the unfitted weights, so that type is fitted on its own."""
-    chances = Weights.unfitted(Property.SPECIES).probabilities(_rows(Property.SPECIES, Mentions(text, species)))
-    total = max(float(chances.sum()), 0.2)
-    return {
-        group: sum(chance for chance, finding in zip(chances, species, strict=True) if group in finding.traits) / total
-        for group in wordlist("species")["groups"]
-    }
+def _with_source(way: Finding, species: Sequence[Finding], chances: Array) -> Finding:
+    """With the chance that the source is the kind of organism that this type implies."""
+    group = wordlist(Property.TYPE)["values"][way.value].get("group")
+    share = sum(chance for chance, finding in zip(chances, species, strict=True) if group in finding.traits)
+    return replace(way, traits={**way.traits, "source": share / max(float(chances.sum()), LIKELY_SOURCE)})
 
 
 def _areas(places: Mentions) -> dict[int, dict[str, float]]:

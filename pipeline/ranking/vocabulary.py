@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,6 +12,7 @@ from pipeline.mentions import taxonomy
 from pipeline.mentions.activities import INHIBITION, starter_for
 from pipeline.mentions.gazetteer import NO_TOWN
 from pipeline.mentions.phrases import Phrases
+from pipeline.mentions.species import UNNAMED
 from pipeline.properties import Property
 from pipeline.ranking.resemblance import Resemblance
 from pipeline.spelling import name_key, near, term_key, without_family
@@ -19,6 +20,7 @@ from pipeline.spelling import name_key, near, term_key, without_family
 SHORTEST_PHRASE = 4
 _SYNONYMS = re.compile(r";")
 _NAME_SYNONYMS = re.compile(r";|(?<=[a-z]{3}), (?=\S)|(?<=[a-z] [A-Z]), ")
+_WITH_MORE = re.compile(r"([A-Z][a-z]+ [a-z-]{3,}) [^(]")
 _SEVERAL = re.compile(r" ?, ?")
 
 
@@ -75,25 +77,24 @@ class Terms:
         return Phrases(
             (phrase, value)
             for spelling, value in self.spellings
-            for phrase in self._as_written(spelling)
-            if len(phrase) >= SHORTEST_PHRASE
+            if len(phrase := self._as_written(spelling)) >= SHORTEST_PHRASE
         )
 
     @cached_property
     def resemblance(self) -> Resemblance:
-        return Resemblance(self.spellings)
+        return Resemblance([(self.telling(text), value) for text, value in self.spellings + self._pieces])
 
-    def _as_written(self, spelling: str) -> Iterator[str]:
-        spelling = spelling.replace("*", "")
+    def telling(self, spelling: str) -> str:
+        """The part of a value that a paper would spell out."""
+        if self.prop == Property.SITE:
+            return "" if spelling.startswith(NO_TOWN) else spelling.partition("/")[0]
+        return spelling.lower().removeprefix(INHIBITION.lower()) if self.prop == Property.BIOACTIVITY else spelling
+
+    def _as_written(self, spelling: str) -> str:
+        phrase = self.telling(spelling).replace("*", "")
         if self.prop == Property.SPECIES:
-            yield without_family(spelling)
-        elif self.prop == Property.SITE:
-            if not spelling.startswith(NO_TOWN):
-                yield spelling.partition("/")[0]
-        elif self.prop == Property.BIOACTIVITY:
-            yield spelling.lower().removeprefix(INHIBITION.lower()) + "*"
-        else:
-            yield spelling
+            return without_family(phrase).removesuffix(f" {UNNAMED}")
+        return phrase + "*" if self.prop == Property.BIOACTIVITY and phrase else phrase
 
     def _key(self, text: str) -> str:
         return name_key(text) if self.prop == Property.NAME else term_key(self.prop, text)
@@ -114,8 +115,17 @@ class Terms:
 
     @cached_property
     def _parts(self) -> dict[str, list[str]]:
-        several = [(text, value) for text, value in self.spellings if "," in text and self.prop != Property.NAME]
-        return _grouped((self._key(part), value) for text, value in several for part in _SEVERAL.split(text))
+        return _grouped((self._key(part), value) for part, value in self._pieces)
+
+    @cached_property
+    def _pieces(self) -> list[tuple[str, str]]:
+        """The values in a cell that has several, and the binomial of a name with an author or a variety."""
+        if self.prop == Property.NAME:
+            return []
+        pieces = [(part, value) for text, value in self.spellings for part in _SEVERAL.split(text) if part != text]
+        if self.prop == Property.SPECIES:
+            pieces += [(match[1], value) for text, value in self.spellings if (match := _WITH_MORE.match(text))]
+        return [(part, value) for part, value in pieces if self.prop != Property.SITE or "/" in part]
 
     @cached_property
     def _starters(self) -> dict[str, list[str]]:
