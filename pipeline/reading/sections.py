@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import groupby
 
 import numpy as np
@@ -51,6 +52,7 @@ def is_citation(text: str) -> bool:
     return years > 0 and initials > 0 and initials + years - 3 * verbs >= max(2, len(text) / 110)
 
 
+@lru_cache(maxsize=512)
 def is_note(text: str) -> bool:
     """An address, a date of receipt or a licence, which pages put amid the body."""
     if len(text) > NOTE_LENGTH:

@@ -206,3 +206,16 @@ def test_any_arrangement_of_words_is_read_with_boxes_inside_its_text(texts):
     with contextlib.suppress(UnreadableError):
         for paragraph in read(drawn(*texts)).paragraphs:
             assert all(0 <= word.start < word.end <= len(paragraph.text) for word in paragraph.words)
+
+
+def test_funding_in_a_margin_does_not_end_the_introduction():
+    sections = {
+        "Introduction": [papers.ABSTRACT],
+        "Funding": [papers.THANKS, papers.INTRODUCTION],
+        "Results": papers.RESULTS,
+    }
+    paper = read(make_pdf(papers.TITLE, sections))
+    assert [section_of(paper, text) for text in (papers.THANKS, papers.INTRODUCTION)] == [
+        "acknowledgement",
+        "introduction",
+    ]

@@ -20,7 +20,8 @@ def find_title(
 ) -> list[Block]:
     """The blocks that the file's own title matches, or else those in the largest type that are no masthead."""
     page = [block for block in blocks if block.frame.page == blocks[0].frame.page and block.section == Section.FRONT]
-    heads = " ".join(_key(line.text) for line in running if re.search(r"\d{4}", line.text))
+    printed = (line.text for line in (*running, *(line for block in page for line in block.lines)))
+    heads = " ".join(_key(journal) for text in printed if (journal := imprint.journal([text])))
     groups = [group for group in _groups(page, body) if _may_be_title(" ".join(block.text for block in group), heads)]
     stated = _key(properties.get("title", ""))
 
@@ -32,7 +33,9 @@ def find_title(
         # A title's words come back in the abstract; a logo's, as OCR reads it, don't.
         echo = 0.4 + 0.2 * min(3, sum(counts[word] > 1 for word in _long_words(text)))
         lateness = 0.25 * (first.y0 - first.frame.top) / first.frame.height
-        return len(stated) > 30 and _key(text) == stated, first.size * (emphasis - lateness) * echo
+        return len(stated) > 30 and _key(text) == stated, min(first.size, 2.2 * body.size) * (
+            emphasis - lateness
+        ) * echo
 
     best = max(groups, key=prominence, default=[])
     stands_out = best and (best[0].size > 1.05 * body.size or best[0].lines[0].style[0] or best[0].text.isupper())

@@ -26,7 +26,7 @@ def find(frames: Sequence[Sequence[Line]]) -> list[Line]:
             letters = re.sub(r"[\W\d]", "", line.text)
             if depth < line.size and (PAGE_NUMBER.fullmatch(line.text) or _names_the_paper(line, lines)):
                 found.append(line)
-            elif len(letters) > 3 and not (
+            if len(letters) > 3 and not (
                 pattern("layout", "caption").match(line.text) or headings.named_section(line.text)
             ):
                 repeats[letters].append((line, depth))
@@ -35,7 +35,7 @@ def find(frames: Sequence[Sequence[Line]]) -> list[Line]:
             pages = {other.frame.page for other, _ in alike if abs(other.y0 - line.y0) < SAME_PLACE}
             if len(pages) > (1 if depth < 2 * line.size else 2) or (len(alike) > 2 and depth < line.size):
                 found.append(line)
-    return found
+    return list(dict.fromkeys(found))
 
 
 def _names_the_paper(line: Line, page: Sequence[Line]) -> bool:

@@ -104,11 +104,21 @@ def _rejoined(pieces: list[list[Token]]) -> list[list[Token]]:
         level = min(abs(start.baseline - token.baseline) for token in (line[0], line[-1])) < 0.55 * size
         if abs(start.x0 - line[0].x0) < 1 and abs(start.baseline - line[0].baseline) < 1:
             lines[-1] = piece
-        elif level and -1.5 * size < gap and (gap < 0.8 * size or not _are_apart(line, piece)):
-            line += [start._replace(spaced=gap > 0.12 * size), *piece[1:]]
+        elif (
+            (level or _is_drop_cap(line, start))
+            and -1.5 * size < gap
+            and (gap < 0.8 * size or not _are_apart(line, piece))
+        ):
+            line += [start._replace(spaced=gap > 0.12 * size and not _is_drop_cap(line, start)), *piece[1:]]
         else:
             lines.append(piece)
     return lines
+
+
+def _is_drop_cap(line: list[Token], following: Token) -> bool:
+    letter = line[0]
+    is_initial = len(line) == len(letter.text) == 1 and letter.text.isupper() and letter.size > 2 * following.size
+    return is_initial and 0 < letter.baseline - following.baseline < letter.size
 
 
 def _are_apart(left: list[Token], right: list[Token]) -> bool:
