@@ -1,6 +1,6 @@
 """The benchmark, on the group's own finished papers."""
 
-from curation import corpus, jobs
+from curation import corpus, jobs, leads
 from curation.models import Comparison, Job
 from curation.refusals import RefusedError
 from pipeline.evaluation import report
@@ -12,6 +12,11 @@ FEWEST_PAPERS = 5
 
 def compare(job: Job) -> None:
     comparison = Comparison.objects.get(pk=job.subject)
+    if comparison.year:
+        jobs.report(job, "Foreseeing the later links", 0.3)
+        found = leads.evaluate(comparison.year)
+        Comparison.objects.filter(pk=comparison.pk).update(report=found.html(), table=found.table)
+        return
     jobs.report(job, "Fitting topics", 0.02)
     papers = [paper for paper in corpus.gather(corpus.fit_topics()).papers if paper.values and paper.text is not None]
     if len(papers) < FEWEST_PAPERS:

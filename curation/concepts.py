@@ -6,8 +6,8 @@ from functools import lru_cache
 from django.db import transaction
 from django.db.models import F, Func
 
-from curation import locks, terms
-from curation.models import Concept, Record, Term, Vocabulary
+from curation import jobs, locks, terms
+from curation.models import Concept, Job, Record, Term, Vocabulary
 from pipeline.ontology import concepts
 from pipeline.ontology.builtin import builtin
 from pipeline.ontology.concepts import Ontology, label_key
@@ -40,7 +40,8 @@ def store(name: str, found: Iterable[concepts.Concept]) -> int:
 def remove(name: str) -> None:
     locks.hold(locks.Lock.VOCABULARY)
     Vocabulary.objects.filter(name=name).delete()
-    Term.objects.update(described=False)
+    Term.objects.update(described=False, proposal=None)
+    jobs.enqueue(Job.Kind.RELATE)
     terms.describe_later()
 
 

@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 from django.utils import timezone
 
-from curation import concepts
+from curation import concepts, definitions, jobs
 from curation.models import Job, Term
 from pipeline.mentions.facts import facts
 from pipeline.ontology.concepts import label_key
@@ -27,3 +27,5 @@ def describe_new_terms(job: Job | None = None) -> None:
         described = {"family": "", "lineage": list(dict.fromkeys(map(label_key, names))), "modified": timezone.now()}
         new.filter(pk=term.pk, modified=term.modified).update(described=True, **described | found)
     new.filter(pk__in=plain).update(described=True)
+    if definitions.unplaced().exists():
+        jobs.enqueue(Job.Kind.DEFINE)

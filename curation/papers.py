@@ -1,6 +1,6 @@
 """A paper's identity and details."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from django.db import transaction
 from django.db.models import F
@@ -8,6 +8,11 @@ from django.db.models import F
 from curation import annotations, history
 from curation.models import Assignment, Decision, Event, Paper, Record, Result, Sample, StageNode, Upload, User
 from curation.refusals import ConflictError, RefusedError
+
+
+def by_key(keys: Collection[str]) -> dict[str, Paper]:
+    """The pipeline knows a paper by its id, as text."""
+    return {str(paper.pk): paper for paper in Paper.objects.filter(pk__in=keys).select_related("file")}
 
 
 def for_doi(doi: str) -> Paper:

@@ -3,7 +3,7 @@
 import msgspec
 from django.db import transaction
 
-from curation import corpus, demo, files, jobs, live, offers, papers, stages
+from curation import corpus, demo, files, jobs, live, offers, papers, relating, stages
 from curation.models import Job, Paper, Passage, Reading, Stage, Upload
 from pipeline import guarded
 from pipeline.reading.document import UnreadableError
@@ -48,9 +48,8 @@ def read_upload(job: Job) -> None:
         paper.title, paper.journal = paper.title or document.title or "", paper.journal or document.journal or ""
         paper.year, paper.authors = paper.year or document.year, paper.authors or list(document.authors)
         paper.save()
-        Reading.objects.create(
-            paper=paper, gzipped=Reading.pack(document), profile=msgspec.to_builtins(about), vector=vectors.sum(axis=0)
-        )
+        Reading.objects.create(paper=paper, gzipped=Reading.pack(document), profile=msgspec.to_builtins(about))
+        relating.store(paper, document, suggestions)
         Passage.objects.bulk_create(
             Passage(paper=paper, page=passage.page, text=passage.text, vector=vector)
             for passage, vector in zip(passages, vectors, strict=True)

@@ -1,5 +1,6 @@
 """Records prefilled from a paper's accepted values and suggested links. None exists until a curator confirms it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -10,7 +11,7 @@ from curation.models import Offer, Paper, Record, Result, Sample, Term, User
 from curation.records import Editor, editing
 from curation.refusals import ConflictError
 from pipeline.properties import Property
-from pipeline.ranking.suggestions import Suggestions
+from pipeline.ranking.suggestions import Evidence, Suggestions
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,12 @@ def propose(paper: Paper, offer: Offer | None) -> list[Proposal]:
         + [(Property.NAME, link.name) for link in suggested.activity_links if link.name]
         + [(Property.BIOACTIVITY, link.activity) for link in suggested.activity_links]
     )
+    # A name that is given with its share of a chromatogram was detected, not isolated.
+    shares = {
+        known.get((Property.NAME, s.value))
+        for s in names
+        if "GC-MS" in paper.techniques and any(map(_gives_share, s.evidence))
+    }
     labels = {known.get((Property.NAME, s.value)): s.label or "" for s in reversed(names)}
     pairs = {(known.get((Property.NAME, k.name)), known.get((Property.SPECIES, k.species))) for k in suggested.links}
     outcomes: dict[Term | None, dict[str, str]] = defaultdict(dict)
@@ -96,8 +103,9 @@ def propose(paper: Paper, offer: Offer | None) -> list[Proposal]:
     proposals = []
     for name in (term for term in accepted[Property.NAME] if term not in recorded):
         sources = [key for species, key in samples.items() if len(samples) == 1 or (name, species) in pairs]
+        presence = Record.Presence.DETECTED if name in shares else Record.Presence.ISOLATED
         proposals += [
-            Proposal(str(name), key, labels.get(name, ""), kind, outcomes=outcomes[name]) for key in sources or [""]
+            Proposal(str(name), key, labels.get(name, ""), kind, presence, outcomes[name]) for key in sources or [""]
         ]
 
     tested = {str(result.activity.canonical()) for result in paper.results.select_related("activity__root")}
@@ -105,6 +113,10 @@ def propose(paper: Paper, offer: Offer | None) -> list[Proposal]:
         of_extract = {activity: outcome for activity, outcome in outcomes[None].items() if activity in untested}
         proposals += [Proposal("", key, outcomes=of_extract if len(samples) == 1 else {}) for key in samples.values()]
     return proposals
+
+
+def _gives_share(evidence: Evidence) -> bool:
+    return bool(re.search(r"\d ?%|\t\d+[.,]\d", evidence.text))
 
 
 def confirm(paper: Paper, proposals: Iterable[Proposal], by: User) -> None:

@@ -3,14 +3,14 @@
 import hashlib
 from dataclasses import dataclass
 
-from curation import annotations, terms
+from curation import annotations, definitions, papers, terms
 from curation.models import Decision, Offer, Paper, User, Verdict
 from pipeline.properties import Property
 from pipeline.ranking.suggestions import Evidence, Suggestion
 from pipeline.spelling import term_key
 
-SHOWN_FROM = 0.1
-ALWAYS_SHOWN = 2
+# With so many rows above it, the probability from which a suggestion is shown unfolded.
+SHOWN_FROM = {6: 0.5, 2: 0.1, 1: 0.02, 0: 0.0}
 
 
 def is_systematic(name: str) -> bool:
@@ -36,6 +36,10 @@ class Row:
             return self.suggestion.evidence
         kept = self.decision and self.decision.evidence
         return (Evidence(**kept),) if kept and "paragraph" in kept else ()
+
+    def is_new_activity(self) -> bool:
+        term = self.decision.term if self.decision and self.verdict() == Verdict.ACCEPT else None
+        return bool(term and definitions.needs_placing(term.canonical()))
 
     def easily_misread(self) -> bool:
         systematic = self.property == Property.NAME and is_systematic(self.value)
@@ -71,12 +75,12 @@ def groups(paper: Paper, user: User, offer: Offer | None, only: Property | None 
         shown: list[Row] = []
         folded: list[Row] = []
         for row in rows.values():
-            likely = len(shown) < ALWAYS_SHOWN or (row.suggestion and row.suggestion.score >= SHOWN_FROM)
+            score = row.suggestion.score if row.suggestion else 0
+            likely = score >= next(least for rows_above, least in SHOWN_FROM.items() if len(shown) >= rows_above)
             (shown if likely or row.decision else folded).append(row)
         sheet.append(Group(prop, shown, folded, (prop, None) in annotations.accepted(decided)))
     return sheet
 
 
 def similar_papers(rows: list[Row]) -> dict[str, Paper]:
-    keys = {key for row in rows if row.suggestion for key in row.suggestion.similar_papers}
-    return {str(paper.pk): paper for paper in Paper.objects.filter(pk__in=keys).select_related("file")}
+    return papers.by_key({key for row in rows if row.suggestion for key in row.suggestion.similar_papers})

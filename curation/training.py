@@ -72,6 +72,7 @@ def retrain(job: Job) -> None:
         StageNode.objects.bulk_create(_nodes(stage, papers, embedding), batch_size=500)
         Stage.objects.filter(pk=stage.pk).update(seconds=time.monotonic() - started)
         stages.make_live(stage)
+        jobs.enqueue(Job.Kind.LEADS)
         Job.objects.filter(pk=job.pk).update(state=Job.State.DONE)
 
 

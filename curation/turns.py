@@ -7,8 +7,8 @@ from django.db.models import Count, Exists, F, OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from curation import annotations, history
-from curation.models import Assignment, Paper, User
+from curation import annotations, history, jobs
+from curation.models import Assignment, Job, Paper, User
 from curation.refusals import RefusedError
 
 HELD_WHILE_OPEN = timedelta(minutes=30)
@@ -128,3 +128,4 @@ def _conclude(paper: Paper) -> None:
     if done != bool(paper.finished):
         paper.finished = timezone.now() if done else None
         paper.save(update_fields=["finished"])
+        jobs.enqueue(Job.Kind.RELATE, paper.pk)

@@ -29,3 +29,8 @@ def values_in(prop: Property, cell: str) -> list[tuple[Property, str]]:
         else:
             found.append((prop, piece))
     return [] if is_placeholder(cell) else found
+
+
+def is_lab_made(kind: str, parent: object) -> bool:
+    """Whether a record of this type, with this parent compound, is a derivative and no natural product."""
+    return bool(parent or re.search("synthe|biotransform", kind, re.I))

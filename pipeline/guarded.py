@@ -25,6 +25,10 @@ def render(data: bytes, page: int, zoom: float, clip: tuple[float, float, float,
     return _call(SECONDS_PER_PAGE, _render, data, page, zoom, clip)
 
 
+def warm_up() -> None:
+    _call(SECONDS, _count_pages, b"%PDF")
+
+
 def _call(seconds: float, function: Callable[..., T], *arguments: object) -> T:
     try:
         return _reader.call(seconds, function, *arguments)

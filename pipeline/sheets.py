@@ -52,14 +52,18 @@ def column_key(header: str) -> str:
 
 
 def read_table(path: Path, required: Collection[str]) -> list[dict[str, str]]:
+    return under_header(read_rows(path), required, path.name)
+
+
+def under_header(rows: Iterable[list[str]], required: Collection[str], name: str) -> list[dict[str, str]]:
     """The non-empty rows under the first row that has the required columns, by column key."""
-    rows = iter(read_rows(path))
+    rows = iter(rows)
     for row in rows:
         header = [column_key(cell) for cell in row]
-        if {column_key(name) for name in required} <= set(header):
+        if {column_key(column) for column in required} <= set(header):
             padding = [""] * len(header)
             return [dict(zip(header, cells + padding, strict=False)) for cells in rows if any(cells)]
-    raise SheetError(f"{path.name} has no header row with the columns {', '.join(required)}.")
+    raise SheetError(f"{name} has no header row with the columns {', '.join(required)}.")
 
 
 def _bounded(rows: Iterable[list[str]]) -> list[list[str]]:

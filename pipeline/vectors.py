@@ -5,6 +5,7 @@ import numpy as np
 from pipeline.graph.neighbours import Vectors
 
 DIMENSIONS = 384
+SPARSE_DIMENSIONS = 2**24
 FINGERPRINT_BITS = 1024
 
 

@@ -11,7 +11,7 @@ from curation.api import shapes
 from curation.filters import Filter
 from curation.models import Decision, Paper, Role, Upload
 from curation.views.access import Request, require
-from curation.views.papers import sources_in
+from curation.views.transfers import sent_files
 
 router = Router()
 
@@ -31,7 +31,7 @@ def list_papers(
 def upload_papers(request: Request, files: File[list[UploadedFile]]) -> Any:
     """Stores the files and answers at once. Follow each upload until it is ready, when it has a paper."""
     require(request.user, Role.CURATOR)
-    return list(intake.receive_all((source for file in files for source in sources_in(file)), request.user))
+    return list(intake.receive_all(sent_files(request), request.user))
 
 
 @router.get("/uploads/{int:pk}", response=shapes.UploadOut)

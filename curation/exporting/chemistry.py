@@ -13,7 +13,7 @@ from curation.exporting.snapshot import Part
 from curation.filters import Filter
 from curation.models import Record, Term
 from pipeline import sheets, structures
-from pipeline.cells import values_in
+from pipeline.cells import is_lab_made, values_in
 from pipeline.properties import Property
 from pipeline.spelling import term_key, without_family
 
@@ -21,7 +21,6 @@ COCONUT_COLUMNS = (
     "canonical_smiles,reference_id,name,synonyms,doi,link,organism,organism_part,COCONUT_id,mol_filename,"
     "structural_comments,geo_location,location"
 )
-_LAB_MADE = re.compile("synthe|biotransform", re.I)
 
 
 def _drawn(wanted: Filter) -> Iterator[tuple[Part, Cells]]:
@@ -50,7 +49,7 @@ def write_coconut(file: BinaryIO, wanted: Filter, everything: bool = False) -> N
     def rows() -> Iterator[list[str]]:
         yield COCONUT_COLUMNS.split(",")
         for _, cells in _drawn(wanted):
-            natural = not (cells["parentId"] or _LAB_MADE.search(cells["collectionType"]))
+            natural = not is_lab_made(cells["collectionType"], cells["parentId"])
             if everything or (natural and cells["presence"] != Record.Presence.CITED):
                 yield _coconut_row(cells, synonyms)
 

@@ -19,6 +19,7 @@ from pipeline import nubbe
 from pipeline.cells import values_in
 from pipeline.properties import Property
 from pipeline.quantities import written
+from pipeline.reading.doi import normalise
 from pipeline.spelling import term_key
 
 PAPERS_AT_A_TIME = 200
@@ -50,7 +51,9 @@ class PaperData:
         """A row for each record, activity and class; then the extracts' results, and what is in no record."""
         for record in self.records:
             base = self.cells | (record.sample.cells if record.sample else {}) | record.cells | record.provenance
-            for result, name in product([_flat(result) for result in record.results] or [{}], record.classes or [""]):
+            # The record's own bioActivity is an imported "N/A", which has a row like any other.
+            bare: list[Cells] = [{}] if record.cells["bioActivity"] or not record.results else []
+            for result, name in product([*bare, *map(_flat, record.results)], record.classes or [""]):
                 yield base | result | {"molType": name and columns.class_iri(name), "rowKind": columns.RECORD}
         for sample in self.samples:
             yield from (
@@ -149,6 +152,9 @@ class _Batch:
             "recordId": str(row["uid"]),
             "parentId": str(row["parent__uid"] or ""),
         }
+        doi = row["wording"].get("doi")
+        if doi and str(normalise(doi)).lower() == self.papers[row["paper_id"]].cells["doi"].lower():
+            cells["doi"] = doi
         record = self._part(row, cells, "name")
         record.classes, record.sample = row["classes"], samples.get(row["sample_id"])
         if record.sample:

@@ -76,7 +76,7 @@ def _paper(data: PaperData, curators: set[str]) -> Iterator[Triple]:
         node, sample = _node(record.uid), record.sample.cells if record.sample else {}
         yield from _said(node, {"doi": data.cells["doi"]} | sample | record.cells, rdf.RECORD)
         yield from (_link(node, rdf.TYPE, NamedNode(columns.class_iri(name))) for name in record.classes)
-        for activity in dict.fromkeys(part.cells["bioActivity"] for part in record.results or [record]):
+        for activity in dict.fromkeys(part.cells["bioActivity"] for part in [record, *record.results]):
             yield from _said(node, {"bioActivity": activity}, {"bioActivity": nubbe.predicate("bioActivity")})
         linked = {
             "paper": data.cells["paperId"],

@@ -19,6 +19,7 @@ CHOICES: dict[str, Collection[str]] = {
     "outcome": Result.Outcome.values,
     "relation": list("=<>≤≥~"),
 }
+DOI_AS_WRITTEN = "doi as written"
 _SPREADSHEET_ERROR = re.compile(r"#(NAME\?|REF!|VALUE!|DIV/0!|NUM!)")
 
 
@@ -42,6 +43,8 @@ def clean(cells: Cells, marks: Mapping[str, str]) -> Cells:
         cleaned.setdefault("relation", potency.relation)
     if not cleaned.keys() & {"doi", "paperId", "title"}:
         raise ValueError("It has no DOI or title to say which paper it is from.")
+    if "doi" in cleaned and re.fullmatch(r"10\.\S+", cells["doi"]):
+        cleaned[DOI_AS_WRITTEN] = cells["doi"]
     cleaned.setdefault("rowKind", _kind(cleaned))
     return cleaned
 

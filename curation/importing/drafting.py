@@ -9,6 +9,7 @@ from typing import Any
 from curation import columns
 from curation.columns import Cells
 from curation.importing import matching
+from curation.importing.cleaning import DOI_AS_WRITTEN
 from curation.importing.glossary import Glossary
 from curation.models import Paper, Record, Result, Sample, Term
 from curation.records import TERM_FIELDS
@@ -165,6 +166,8 @@ class PaperDraft:
             record.uid = uuid.UUID(cells["recordId"])
             self.taken_ids.add(cells["recordId"])
         self._set_terms(record, cells, columns.RECORD_TERMS)
+        if cells.get(DOI_AS_WRITTEN, self.paper.doi) != self.paper.doi:
+            record.wording["doi"] = cells[DOI_AS_WRITTEN]
         try:
             if record.smiles:
                 found = self.identify(record.smiles)

@@ -74,7 +74,9 @@ class _Graph:
             base |= self.cells(self.one(node, rdf.OURS + "sample"), rdf.SAMPLE) | self.cells(node, rdf.RECORD)
             base |= self.provenance(node, columns.PROVENANCE) | {"rowKind": columns.RECORD, "recordId": _uuid(node)}
             base["parentId"] = _uuid(self.one(node, rdf.OURS + "parent"))
-            results = self.results(node) or [{"bioActivity": name} for name in said[nubbe.predicate("bioActivity")]]
+            results = self.results(node)
+            detailed = {result.get("testedActivity") for result in results}
+            results += [{"bioActivity": name} for name in said[nubbe.predicate("bioActivity")] if name not in detailed]
             for result, kind in product(results or [{}], said[rdf.TYPE] or [""]):
                 yield base | result | {"molType": kind}
 

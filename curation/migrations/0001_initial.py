@@ -8,6 +8,7 @@ import django.db.models.functions.text
 import django.utils.timezone
 import pgvector.django.bit
 import pgvector.django.indexes
+import pgvector.django.sparsevec
 import pgvector.django.vector
 import uuid
 from django.conf import settings
@@ -58,6 +59,21 @@ class Migration(migrations.Migration):
                 ('digest', models.CharField(max_length=64, unique=True)),
                 ('role', models.PositiveSmallIntegerField(choices=[(1, 'Viewer'), (2, 'Curator'), (3, 'Reviewer'), (4, 'Admin')])),
                 ('expires', models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Lead',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('identity', models.CharField(max_length=64, unique=True)),
+                ('kind', models.CharField(choices=[('name-bioactivity', 'Activity of a compound'), ('species-bioactivity', 'Activity of a species'), ('species-name', 'Compound in a species')], max_length=20)),
+                ('source', models.TextField()),
+                ('value', models.TextField()),
+                ('likelihood', models.FloatField()),
+                ('importance', models.FloatField()),
+                ('why', models.JSONField(help_text="Each path's text, and the ids of its papers.")),
+                ('mark', models.CharField(blank=True, choices=[('starred', 'Starred'), ('dismissed', 'Dismissed')], max_length=10)),
+                ('current', models.BooleanField(default=True, help_text='A marked lead is kept after it has left the list.')),
             ],
         ),
         migrations.CreateModel(
@@ -130,7 +146,9 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('methods', django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), size=None)),
-                ('folds', models.PositiveSmallIntegerField()),
+                ('folds', models.PositiveSmallIntegerField(default=1)),
+                ('year', models.PositiveSmallIntegerField(help_text='Set for a test of the leads: the last year trained on.', null=True)),
+                ('table', models.JSONField(help_text="The later links and their importance, in Dyport's columns.", null=True)),
                 ('report', models.TextField(blank=True, help_text="The report's body, as HTML.")),
                 ('created', models.DateTimeField(auto_now_add=True)),
                 ('by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
@@ -152,7 +170,8 @@ class Migration(migrations.Migration):
                 ('paper', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to='curation.paper')),
                 ('gzipped', models.BinaryField(help_text='A Document as JSON, which browsers are sent as it is.')),
                 ('profile', models.JSONField()),
-                ('vector', pgvector.django.vector.VectorField(dimensions=384)),
+                ('concepts', models.JSONField(default=dict, help_text="Its enriched graph's weights, by kind and label.")),
+                ('concept_vector', pgvector.django.sparsevec.SparseVectorField(dimensions=16777216, null=True)),
             ],
         ),
         migrations.CreateModel(
@@ -259,6 +278,7 @@ class Migration(migrations.Migration):
                 ('property', models.CharField(choices=[('name', 'name'), ('bioactivity', 'bioactivity'), ('species', 'species'), ('site', 'site'), ('type', 'type')], max_length=12)),
                 ('value', models.TextField()),
                 ('key', models.TextField()),
+                ('proposal', models.JSONField(help_text='For an activity that the trees lack: where it may belong.', null=True)),
                 ('definition', models.JSONField(help_text='The parent and attributes that a person confirmed.', null=True)),
                 ('modified', models.DateTimeField(auto_now=True, db_index=True)),
                 ('described', models.BooleanField(db_index=True, default=False)),
@@ -415,7 +435,7 @@ class Migration(migrations.Migration):
             name='Job',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('kind', models.CharField(choices=[('read', 'Read a file'), ('suggest', 'Suggest for a paper'), ('describe', 'Look up new values'), ('retrain', 'Retrain'), ('refresh', "Renew waiting papers' suggestions"), ('compare', 'Compare methods')], max_length=12)),
+                ('kind', models.CharField(choices=[('read', 'Read a file'), ('suggest', 'Suggest for a paper'), ('describe', 'Look up new values'), ('retrain', 'Retrain'), ('refresh', "Renew waiting papers' suggestions"), ('compare', 'Compare methods'), ('define', 'Propose definitions'), ('relate', 'Find related papers'), ('leads', 'Find leads')], max_length=12)),
                 ('subject', models.PositiveIntegerField(default=0, help_text='The id of the upload, paper or comparison.')),
                 ('state', models.CharField(choices=[('queued', 'Queued'), ('running', 'Running'), ('done', 'Done'), ('failed', 'Failed')], default='queued', max_length=8)),
                 ('attempts', models.PositiveSmallIntegerField(default=0)),

@@ -2,6 +2,7 @@ from curation.models.concepts import Concept, Vocabulary
 from curation.models.decisions import Annotation, Assignment, Decision, Event, Import, Offer, Reason, Verdict
 from curation.models.dictionaries import Dictionary
 from curation.models.jobs import Job, Worker
+from curation.models.leads import Lead
 from curation.models.papers import Paper, Passage, Reading, Upload
 from curation.models.people import Invitation, Role, Token, User
 from curation.models.records import Record, Result, Sample
@@ -19,6 +20,7 @@ __all__ = [
     "Import",
     "Invitation",
     "Job",
+    "Lead",
     "Offer",
     "Paper",
     "Passage",

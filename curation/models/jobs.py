@@ -14,6 +14,9 @@ class Job(models.Model):
         RETRAIN = "retrain", "Retrain"
         REFRESH = "refresh", "Renew waiting papers' suggestions"
         COMPARE = "compare", "Compare methods"
+        DEFINE = "define", "Propose definitions"
+        RELATE = "relate", "Find related papers"
+        LEADS = "leads", "Find leads"
 
     class State(models.TextChoices):
         QUEUED = "queued"

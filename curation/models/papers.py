@@ -9,11 +9,11 @@ from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Lower
 from django.urls import reverse
-from pgvector.django import HnswIndex, VectorField
+from pgvector.django import HnswIndex, SparseVectorField, VectorField
 
 from curation.models.people import User
 from pipeline.reading.document import Document
-from pipeline.vectors import DIMENSIONS
+from pipeline.vectors import DIMENSIONS, SPARSE_DIMENSIONS
 
 
 class PaperQuerySet(models.QuerySet["Paper"]):
@@ -111,7 +111,8 @@ class Reading(models.Model):
     paper = models.OneToOneField(Paper, models.CASCADE, primary_key=True)
     gzipped = models.BinaryField(help_text="A Document as JSON, which browsers are sent as it is.")
     profile = models.JSONField()
-    vector = VectorField(dimensions=DIMENSIONS)
+    concepts = models.JSONField(default=dict, help_text="Its enriched graph's weights, by kind and label.")
+    concept_vector = SparseVectorField(dimensions=SPARSE_DIMENSIONS, null=True)
 
     def __str__(self) -> str:
         return f"Text of {self.paper}"

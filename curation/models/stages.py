@@ -60,10 +60,14 @@ class Comparison(models.Model):
     """A run of the benchmark on the group's own papers."""
 
     methods = ArrayField(models.TextField())
-    folds = models.PositiveSmallIntegerField()
+    folds = models.PositiveSmallIntegerField(default=1)
+    year = models.PositiveSmallIntegerField(
+        null=True, help_text="Set for a test of the leads: the last year trained on."
+    )
+    table = models.JSONField(null=True, help_text="The later links and their importance, in Dyport's columns.")
     report = models.TextField(blank=True, help_text="The report's body, as HTML.")
     by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     created = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
-        return ", ".join(self.methods)
+        return f"leads after {self.year}" if self.year else ", ".join(self.methods)

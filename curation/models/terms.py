@@ -20,6 +20,7 @@ class Term(models.Model):
     merged_into = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
     # Where the chain of merges ends, kept so that queries need no recursion. Null for a term that stands itself.
     root = models.ForeignKey("self", models.PROTECT, null=True, related_name="synonyms")
+    proposal = models.JSONField(null=True, help_text="For an activity that the trees lack: where it may belong.")
     definition = models.JSONField(null=True, help_text="The parent and attributes that a person confirmed.")
 
     modified = models.DateTimeField(auto_now=True, db_index=True)

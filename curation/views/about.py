@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
-from curation import dictionaries, history, intake, papers, turns
+from curation import dictionaries, history, intake, papers, relating, turns
 from curation.models import Paper, Reading, Role, Upload
 from curation.views.access import Request, cleaned, role_required
 from pipeline.reading.doi import normalise
@@ -66,6 +66,10 @@ def attach(request: Request, pk: int) -> HttpResponse:
     for file in request.FILES.getlist("files"):
         intake.attach(get_object_or_404(Paper, pk=pk), file.name or "", file.read(), request.user)
     return tab(request, pk)
+
+
+def related_tab(request: Request, pk: int) -> HttpResponse:
+    return render(request, "review/_related.html", {"related": relating.nearest(get_object_or_404(Paper, pk=pk), 12)})
 
 
 def history_tab(request: Request, pk: int) -> HttpResponse:

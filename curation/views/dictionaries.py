@@ -10,7 +10,7 @@ from curation import dictionaries
 from curation.models import Dictionary, Paper, Reading, Role
 from curation.refusals import RefusedError
 from curation.views.access import Request, cleaned, role_required
-from curation.views.downloads import download
+from curation.views.transfers import download
 from pipeline.sheets import csv_chunks
 
 

@@ -1,10 +1,5 @@
-import tempfile
-from collections.abc import Iterator
-from pathlib import Path
-
 from django import forms
 from django.contrib import messages
-from django.core.files.uploadedfile import UploadedFile
 from django.core.paginator import Paginator
 from django.db.models import Count, Prefetch, Q
 from django.http import HttpResponse
@@ -15,8 +10,8 @@ from curation import demo, heartbeat, intake, jobs, turns
 from curation.models import Annotation, Assignment, Paper, Role, Upload, User
 from curation.views.access import Request, cleaned, role_required
 from curation.views.collection import filter_of
+from curation.views.transfers import sent_files
 from pipeline.properties import Property
-from pipeline.reading.sources import Source, expand
 
 PAGE = 50
 UNREAD = (Upload.State.QUEUED, Upload.State.READING)
@@ -49,7 +44,7 @@ def page(request: Request) -> HttpResponse:
     context = {
         # Counted first: a file that is read meanwhile is then listed by this page or by the next poll.
         "unread_count": unread.count(),
-        "unread": unread[:30],
+        "unread": unread[:6],
         "troubled": Upload.objects.filter(state__in=["failed", "duplicate"])
         .select_related("paper")
         .order_by("-pk")[:PAGE],
@@ -67,8 +62,7 @@ def page(request: Request) -> HttpResponse:
 @require_POST
 @role_required(Role.CURATOR)
 def upload(request: Request) -> HttpResponse:
-    sources = (source for file in request.FILES.getlist("files") for source in sources_in(file))
-    receipts = list(intake.receive_all(sources, request.user))
+    receipts = list(intake.receive_all(sent_files(request), request.user))
     return render(request, "papers/_receipts.html", {"receipts": [receipt for receipt in receipts if not receipt.new]})
 
 
@@ -116,16 +110,3 @@ def to_next(request: Request) -> HttpResponse:
         return redirect(paper)
     messages.info(request, "No other paper is waiting for you.")
     return redirect("papers")
-
-
-def sources_in(file: "UploadedFile") -> Iterator[Source]:
-    name = file.name or "unnamed"
-    if not name.lower().endswith(".zip"):
-        yield Source(name, file.read)
-        return
-    with tempfile.TemporaryDirectory() as folder:
-        archive = Path(folder) / "upload.zip"
-        with archive.open("wb") as copy:
-            copy.writelines(file.chunks())
-        for source in expand(archive):
-            yield Source(source.name.replace(str(archive), name, 1), source.read)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from urllib.parse import quote
@@ -65,6 +65,16 @@ class Ontology:
     def named(self, text: str) -> list[str]:
         """The ids of the concepts with this label or synonym, labels first."""
         return self._by_name.get(label_key(text), [])
+
+    def named_in(self, text: str) -> Iterator[str]:
+        """The concepts whose names of up to three words, and at least five letters, stand in this text."""
+        found = re.findall(r"[^\W_]+", fold(text))
+        for start in range(len(found)):
+            for length in (3, 2, 1):
+                key = "".join(found[start : start + length]).removesuffix("s")
+                if len(key) >= 5 and key in self._by_name:
+                    yield self._by_name[key][0]
+                    break
 
     def parents(self, identifier: str) -> tuple[str, ...]:
         return self.concepts[identifier].parents if identifier in self.concepts else ()

@@ -1,0 +1,67 @@
+"""How much new links matter to a graph, by Dyport's components."""
+
+from collections.abc import Mapping, Sequence
+
+import networkx as nx
+import numpy as np
+from scipy import sparse
+from scipy.stats import rankdata
+
+from pipeline.leads.knowledge import Link
+
+BETWEENNESS_SOURCES = 100
+Components = dict[str, Sequence[float]]
+
+
+def components(network: nx.Graph, links: Sequence[Link]) -> Components:
+    """Those that the graph alone gives. A caller adds others, such as mentions and citations, under their own names."""
+    if not links:
+        return {}
+    grown = network.copy()
+    grown.add_edges_from(links)
+    rows = {node: row for row, node in enumerate(grown)}
+    sources, targets = (np.array([rows[link[end]] for link in links]) for end in (0, 1))
+    after = nx.to_scipy_sparse_array(grown, dtype=float)
+    new = sparse.csr_array((np.ones(len(links)), (sources, targets)), shape=after.shape)
+    new += new.T
+    before = after - new
+    change = np.abs(_centrality(after) - _centrality(before))
+    between = nx.edge_betweenness_centrality(grown, k=min(BETWEENNESS_SOURCES, len(grown)), seed=0)
+    return {
+        "ig": _attribution(after, new, sources, targets),
+        "eigenvector": (change[sources] + change[targets]).tolist(),
+        "betweenness": [between.get(link) or between.get(link[::-1], 0) for link in links],
+        "jaccard": [-similarity for similarity in _second_order_jaccard(before, sources, targets)],
+    }
+
+
+def importance(parts: Mapping[str, Sequence[float]]) -> list[float]:
+    """The mean of the percentile ranks."""
+    return list(np.mean([rankdata(values) / len(values) for values in parts.values()], axis=0)) if parts else []
+
+
+def _centrality(adjacency: sparse.csr_array) -> np.ndarray:
+    vector = np.ones(adjacency.shape[0])
+    for _ in range(100):
+        vector += adjacency @ vector
+        vector /= np.linalg.norm(vector)
+    return vector
+
+
+def _attribution(
+    adjacency: sparse.csr_array, new: sparse.csr_array, sources: np.ndarray, targets: np.ndarray
+) -> list[float]:
+    """Integrated gradients, from the empty graph, of a predictor that scores the new links by their paths of two steps.
+
+    It is quadratic in the edge weights, so the integral is exactly half the gradient at the end.
+    """
+    scale = 1 / np.sqrt(np.maximum(adjacency.sum(axis=1), 1))
+    weights = sparse.csr_array(adjacency.multiply(scale).multiply(scale[:, None]))
+    gradient = sum(a[sources].multiply(b[targets]).sum(axis=1) for a, b in ((new, weights), (weights, new)))
+    return list(scale[sources] * scale[targets] * gradient)
+
+
+def _second_order_jaccard(adjacency: sparse.csr_array, sources: np.ndarray, targets: np.ndarray) -> list[float]:
+    ours, theirs = ((adjacency[ends] @ adjacency + adjacency[ends] > 0).astype(float) for ends in (sources, targets))
+    both = ours.multiply(theirs).sum(axis=1)
+    return list(both / np.maximum(ours.sum(axis=1) + theirs.sum(axis=1) - both, 1))

@@ -1,0 +1,99 @@
+"""What papers have reported of compounds, species and activities."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import networkx as nx
+from rdkit import Chem
+
+from pipeline import structures
+from pipeline.graph.neighbours import Node
+from pipeline.mentions.facts import facts
+from pipeline.properties import Property
+from pipeline.spelling import term_key, without_family
+
+COMPOUND, SPECIES, ACTIVITY = Property.NAME, Property.SPECIES, Property.BIOACTIVITY
+
+
+@dataclass(frozen=True)
+class Report:
+    """One compound in one species or, with neither structure nor name, an extract of it."""
+
+    paper: str
+    year: int | None
+    smiles: str
+    name: str
+    species: str
+    activities: tuple[str, ...] = ()
+    classes: tuple[str, ...] = ()
+    inactive: tuple[str, ...] = ()
+
+
+class Link(NamedTuple):
+    source: Node
+    target: Node
+
+
+@lru_cache(maxsize=50_000)
+def taxa(species: str) -> tuple[str, str, str]:
+    """The species, its genus and its family. What is not known is empty."""
+    bare = without_family(species)
+    return bare, bare.partition(" ")[0].capitalize(), (bare and facts(Property.SPECIES, species).family) or ""
+
+
+@lru_cache(maxsize=200_000)
+def compound_node(smiles: str, name: str = "") -> Node:
+    """Compounds are the same if their InChIKeys are or, without a structure, their names."""
+    try:
+        return Node(COMPOUND, Chem.MolToInchiKey(structures.molecule(smiles)) or smiles)
+    except ValueError:
+        return Node(COMPOUND, term_key(COMPOUND, name))
+
+
+def species_node(species: str) -> Node:
+    return Node(SPECIES, term_key(SPECIES, species))
+
+
+class Knowledge:
+    def __init__(self, reports: Iterable[Report]) -> None:
+        self.papers: dict[Link, set[str]] = defaultdict(set)
+        self.refuted: set[Link] = set()
+        self.labels: dict[Node, str] = {}
+        self.smiles: dict[Node, str] = {}
+        self.classes: dict[Node, set[str]] = defaultdict(set)
+        for report in reports:
+            self._add(report)
+
+    def _add(self, report: Report) -> None:
+        compound, species = compound_node(report.smiles, report.name), species_node(report.species)
+        sources = [node for node in (compound, species) if node.key]
+        if compound.key:
+            if report.name or compound not in self.labels:
+                self.labels[compound] = report.name or report.smiles
+            if compound.key != term_key(COMPOUND, report.name):
+                self.smiles[compound] = report.smiles
+            self.classes[compound].update(report.classes)
+        if species.key:
+            self.labels.setdefault(species, report.species)
+        if len(sources) == 2:
+            self.papers[Link(species, compound)].add(report.paper)
+        for activity in report.activities:
+            self.labels[Node(ACTIVITY, activity)] = activity
+            for source in sources:
+                self.papers[Link(source, Node(ACTIVITY, activity))].add(report.paper)
+        self.refuted |= {
+            Link(source, Node(ACTIVITY, activity)) for source in sources[:1] for activity in report.inactive
+        }
+
+    def nodes(self, kind: str) -> list[Node]:
+        return sorted(node for node in self.labels if node.kind == kind)
+
+    @cached_property
+    def network(self) -> nx.Graph:
+        network = nx.Graph()
+        network.add_nodes_from(self.labels)
+        network.add_edges_from(self.papers)
+        return network

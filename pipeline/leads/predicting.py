@@ -1,0 +1,145 @@
+"""A link is likely if similar structures, or related species, have it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from pipeline import structures
+from pipeline.graph.neighbours import Node, Vectors
+from pipeline.leads.knowledge import ACTIVITY, COMPOUND, SPECIES, Knowledge, Link, taxa
+from pipeline.vectors import FINGERPRINT_BITS
+
+# How much a compound counts as a witness for another: their Tanimoto similarity to this power.
+SHARPNESS = 3
+# How much a species counts as a witness for itself, its genus and its family, and all others together.
+KINSHIP = (1.0, 0.6, 0.3)
+STRANGERS = 0.5
+Rows = NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class Path:
+    """One stated link that speaks for a lead, in words, with the papers that state it."""
+
+    text: str
+    papers: tuple[str, ...]
+
+
+def fingerprints(smiles: Sequence[str]) -> Vectors:
+    bits = "".join(structures.identify(text).morgan or "" if text else "0" * FINGERPRINT_BITS for text in smiles)
+    return (np.frombuffer(bits.encode(), np.uint8) == ord("1")).reshape(-1, FINGERPRINT_BITS).astype(np.float32)
+
+
+def tanimoto(ours: Vectors, theirs: Vectors) -> Vectors:
+    both = ours @ theirs.T
+    similarity: Vectors = both / np.maximum(ours.sum(axis=1)[:, None] + theirs.sum(axis=1) - both, 1)
+    return similarity
+
+
+class Predictor:
+    """Scores run from 0 to 1. For an activity it is the weighted share of tested witnesses that have it."""
+
+    def __init__(self, known: Knowledge) -> None:
+        self.known = known
+        self.compounds, self.species, self.activities = (known.nodes(kind) for kind in (COMPOUND, SPECIES, ACTIVITY))
+        self.prints = fingerprints([known.smiles.get(node, "") for node in self.compounds])
+        self.taxa = np.array([taxa(known.labels[node]) for node in self.species], object).reshape(-1, 3)
+        self.holds = self._links(self.species, self.compounds)
+        self.active, self.shows = (
+            self._links(nodes, self.activities).toarray() for nodes in (self.compounds, self.species)
+        )
+        self.tested: Rows = np.flatnonzero(self.active.any(axis=1))
+
+    def compound_activities(self, prints: Vectors) -> Vectors:
+        """A row for each structure, a column for each known activity."""
+        witnesses = tanimoto(prints, self.prints[self.tested]) ** SHARPNESS
+        return _share(witnesses, self.active[self.tested], STRANGERS / 10)
+
+    def species_activities(self, species: str) -> Vectors:
+        """From its relatives' activities, and from those that its relatives' compounds are likely to have."""
+        kin, tested = self.kinship(species), self.shows.any(axis=1)
+        by_taxon = _share(kin[None, tested], self.shows[tested], STRANGERS)[0]
+        rows, weights = self._held_by(kin)
+        if not len(rows):
+            return by_taxon  # type: ignore[no-any-return]
+        by_chemistry = weights @ self.compound_activities(self.prints[rows]) / weights.sum()
+        return (by_taxon + by_chemistry) / 2  # type: ignore[no-any-return]
+
+    def species_compounds(self, species: str, prints: Vectors) -> Vectors:
+        """How like each structure is to those of the species and its relatives: half the best match, half the usual."""
+        rows, weights = self._held_by(self.kinship(species))
+        if not len(rows):
+            return np.zeros(len(prints), np.float32)
+        similar = tanimoto(prints, self.prints[rows])
+        return ((similar * weights).max(axis=1) + similar @ weights / (weights.sum() + STRANGERS)) / 2  # type: ignore[no-any-return]
+
+    def kinship(self, species: str) -> Vectors:
+        ours = np.array(taxa(species), object)
+        same = (self.taxa == ours) & (ours != "")
+        return (same * np.array(KINSHIP, np.float32)).max(axis=1, initial=0)  # type: ignore[no-any-return]
+
+    def why_active(self, print_: Vectors, activity: Node, count: int = 3) -> list[Path]:
+        rows = np.flatnonzero(self.active[:, self.activities.index(activity)])
+        similar, label = tanimoto(print_[None], self.prints[rows])[0], self.known.labels
+        best = ((self.compounds[rows[row]], similar[row]) for row in np.argsort(-similar)[:count])
+        return [
+            self._path(f"{similarity:.0%} similar to {label[node]}: {activity.key}", node, activity)
+            for node, similarity in best
+        ]
+
+    def why_species(self, species: str, target: Node, count: int = 3) -> list[Path]:
+        """Its nearest relatives that have the target, then their compounds that are most like it or like active ones."""
+        kin, label = self.kinship(species), self.known.labels
+        relatives = [self.species[row] for row in np.argsort(-kin, kind="stable") if kin[row]]
+        paths = [
+            self._path(
+                f"{label[node]}, of the same {'genus' if taxa(label[node])[1] == taxa(species)[1] else 'family'}: {label[target]}",
+                node,
+                target,
+            )
+            for node in relatives
+            if Link(node, target) in self.known.papers
+        ]
+        rows, weights = self._held_by(kin)
+        if target.kind == COMPOUND:
+            models = np.array([self.compounds.index(target)])
+        else:
+            models = np.flatnonzero(self.active[:, self.activities.index(target)])
+        similar = tanimoto(self.prints[rows], self.prints[models])
+        for row in np.argsort(-similar.max(axis=1, initial=0) * weights)[
+            : max(0, count - len(paths)) if len(models) else 0
+        ]:
+            held, model = self.compounds[rows[row]], self.compounds[models[similar[row].argmax()]]
+            holder = next(node for node in relatives if Link(node, held) in self.known.papers)
+            if held != target:
+                text = f"{label[holder]} has {label[held]}, {similar[row].max():.0%} similar to {label[model]}"
+                paths.append(self._path(text + (f": {target.key}" if target.kind == ACTIVITY else ""), holder, held))
+        return paths[:count] or [Path("No relative has been studied; this is how often it is reported at all", ())]
+
+    def _path(self, text: str, source: Node, target: Node) -> Path:
+        return Path(text, tuple(sorted(self.known.papers[Link(source, target)])))
+
+    def _held_by(self, kin: Vectors) -> tuple[Rows, Vectors]:
+        """The compounds of these relatives, each weighted by its closest holder."""
+        related = np.flatnonzero(kin)
+        if not (len(related) and self.compounds):
+            return np.zeros(0, np.intp), np.zeros(0, np.float32)
+        weights = self.holds[related].multiply(kin[related, None]).max(axis=0).toarray().ravel()
+        return np.flatnonzero(weights), weights[weights > 0]
+
+    def _links(self, sources: Sequence[Node], targets: Sequence[Node]) -> sparse.csr_array:
+        rows, columns = ({node: number for number, node in enumerate(nodes)} for nodes in (sources, targets))
+        pairs = np.array(
+            [(rows[s], columns[t]) for s, t in self.known.papers if s in rows and t in columns], int
+        ).reshape(-1, 2)
+        return sparse.csr_array((np.ones(len(pairs), np.float32), tuple(pairs.T)), shape=(len(sources), len(targets)))
+
+
+def _share(witnesses: Vectors, has: Vectors, strangers: float) -> Vectors:
+    """With few witnesses, it leans on how common each activity is."""
+    common = has.sum(axis=0) / (len(has) + 1)
+    share: Vectors = (witnesses @ has + strangers * common) / (witnesses.sum(axis=1, keepdims=True) + strangers)
+    return share
