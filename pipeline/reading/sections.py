@@ -180,7 +180,8 @@ def _close_paper(flow: Sequence[Paragraph], sections: list[Section]) -> None:
             if not (section == Section.ACKNOWLEDGEMENT and pattern("layout", "thanks").search(text)):
                 sections[index] = Section.REFERENCES
         elif (
-            section != Section.REFERENCES
+            late
+            and section != Section.REFERENCES
             and sections[index - 1] == Section.REFERENCES
             and any(cited[index + 1 : index + 4])
             and not _narrates(text)
@@ -191,6 +192,8 @@ def _close_paper(flow: Sequence[Paragraph], sections: list[Section]) -> None:
         elif section == Section.ACKNOWLEDGEMENT and not flow[index - 1].heading and _narrates(text):
             thanks = pattern("layout", "thanks").search(text) or _best(text) == Section.ACKNOWLEDGEMENT
             sections[index] = section if thanks else body
+        elif section == Section.FRONT and late and _narrates(text) and not is_note(text):
+            sections[index] = body
         elif section in BODY and late and pattern("layout", "thanks").search(text[:PROSE_LENGTH]):
             sections[index] = Section.ACKNOWLEDGEMENT if _best(text) == Section.ACKNOWLEDGEMENT else section
 

@@ -25,7 +25,8 @@ def read(text: str) -> Document:
     blocks = [block if "\t" in block else " ".join(spelling.mend(block).split()) for block in _blocks(text)]
     if not any(character.isalpha() for character in text):
         raise UnreadableError("The file has no text.")
-    paragraphs = sections.assign([paragraph for block in blocks for paragraph in _paragraphs(block)])
+    flat_length = FLAT_LENGTH if len(blocks) > 1 else PARAGRAPH_LENGTH
+    paragraphs = sections.assign([paragraph for block in blocks for paragraph in _paragraphs(block, flat_length)])
     if (
         len(blocks) == 2
         and not any(paragraph.heading for paragraph in paragraphs)
@@ -68,10 +69,10 @@ def _runs_on(line: str, following: str, width: float | None) -> bool:
     return width is not None and len(line) + len(following.split()[0]) > width * (0.95 if line[-1] == "." else 0.75)
 
 
-def _paragraphs(block: str) -> Iterator[Paragraph]:
+def _paragraphs(block: str, flat_length: int) -> Iterator[Paragraph]:
     if "\t" in block:
         yield Paragraph(block, Section.TABLE)
-    elif len(block) > FLAT_LENGTH:
+    elif len(block) > flat_length:
         reached = 0
         for start, end, body in headings.inline(block):
             yield from _cut(block[reached:start], reached)
@@ -121,7 +122,8 @@ def _cut(text: str, offset: int) -> Iterator[Paragraph]:
 def _kind(sentence: str, early: bool) -> str:
     if pattern("layout", "keywords").match(sentence):
         return "keywords"
-    is_address = early and pattern("layout", "institution").search(sentence)
+    narrates = pattern("layout", "narration").search(sentence)
+    is_address = early and not narrates and pattern("layout", "institution").search(sentence)
     return "note" if is_address or pattern("layout", "imprint").search(sentence) else "prose"
 
 

@@ -6,15 +6,15 @@ ABSTRACT = (
     "structures were established by spectroscopy, and two of them were active against the moulds that we tested."
 )
 INTRODUCTION = (
-    "The genus is known for its amides, which have long been used as insecticides and as remedies. Little "
+    "The genus is known for its amides, which have long been used as remedies. Little "
     "is known of the species that grow in the dry forests, although they are sold in the markets of the region."
 )
 METHODS = (
-    "The leaves were collected in Araraquara in May and dried at 40 °C. The powder was extracted with ethanol, "
-    "and the extract was analysed by gas chromatography-mass spectrometry and then purified by column chromatography."
+    "The leaves were collected in Araraquara in May and dried at 40 °C. The powder was extracted with water, "
+    "and the extract was analysed by gas chromatography-mass spectrometry and purified by column chromatography."
 )
 RESULTS = (
-    "The first of the amides was obtained as a white solid, and its spectrum showed the signals of a trans double bond. "
+    "The first of the amides was obtained as a white solid, and its spectrum showed signals of a trans double bond. "
     "It was the most active of the three, which suggests that the side chain is needed for the antifungal activity."
 )
 THANKS = "The authors thank FAPESP (grant 2019/01234-5) and CNPq for financial support."

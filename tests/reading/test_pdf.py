@@ -219,3 +219,7 @@ def test_funding_in_a_margin_does_not_end_the_introduction():
         "acknowledgement",
         "introduction",
     ]
+
+
+def test_a_journals_doi_stem_is_not_the_papers_doi():
+    assert read(make_pdf(papers.TITLE, papers.SECTIONS, "10.1000/tp")).doi is None

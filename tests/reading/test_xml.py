@@ -17,7 +17,8 @@ ARTICLE = f"""<article><front><journal-meta><journal-title>Test Papers</journal-
 <abstract><sec><title>Results</title><p>{papers.ABSTRACT}</p></sec></abstract></article-meta></front>
 <body><p>{papers.INTRODUCTION}</p>
 <sec><title>Experimental</title><sec><title>Plants</title><p>{papers.METHODS}</p></sec></sec>
-<sec><title>Discussion</title><p>{papers.RESULTS}<table-wrap><label>Table 1</label><caption><p>The oil.</p></caption><table>
+<sec><title>Discussion</title><p>{papers.RESULTS}
+<table-wrap><label>Table 1</label><caption><p>The oil.</p></caption><table>
 <tr><th rowspan="2">Compound</th><th colspan="2">%</th></tr><tr><th>leaf</th><th>root</th></tr>
 <tr><td>limonene</td><td/><td>4.1</td></tr></table></table-wrap></p></sec></body>
 <back><fn-group><fn fn-type="financial-disclosure"><p>{papers.THANKS}</p></fn></fn-group>

@@ -60,7 +60,7 @@ def _frames(pdf: pymupdf.Document) -> Iterator[list[Line]]:
         text = _text(frames)
         is_figure = any(map(_has_caption, frames))
         if ocr.is_garbled(text) or (not is_figure and ocr.is_picture(page, text)):
-            shown = Frame(number, tuple(pymupdf.Identity), 0, page.rect.height, recognised=True)
+            shown = Frame(number, (1, 0, 0, 1, 0, 0), 0, page.rect.height, recognised=True)
             recognised = [glyphs.as_lines(ocr.recognise(page, languages), shown)]
             if ocr.legibility(_text(recognised)) > ocr.legibility(text):
                 frames, text = recognised, _text(recognised)
