@@ -93,7 +93,7 @@ class LabelledSets:
         """On every paper but these, by index. Each is seen twice: in an empty home, and in a loaded one."""
         return Ranker(
             {
-                prop: fit(prop, Weights.unfitted(prop), [r for i, r in rows if i not in without], 2 * FROM_GUESSES)
+                prop: fit(prop, Weights.unfitted(prop), [r for i, r in rows if i not in without], FROM_GUESSES)
                 for prop, rows in self._rows.items()
             }
         )

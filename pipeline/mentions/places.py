@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from rapidfuzz import process
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import OSA
 
 from pipeline.mentions import gazetteer
 from pipeline.mentions.coordinates import find_positions
@@ -19,6 +19,7 @@ from pipeline.reading.document import Section
 
 LONGEST_NAME = 6
 QUALIFIER_REACH = 45
+ADJACENT = 14
 COORDINATES_KM = 60
 WELL_KNOWN = 100_000
 _WORDS = wordlist("places")
@@ -31,6 +32,7 @@ _WORD_PATTERN = re.compile(_WORD)
 _REGION = "|".join(phrases(_WORDS["region_words"]))
 _REGION_BEFORE = re.compile(rf"(?:{_REGION})s? (?:of|d[eoa]l?) $")
 _REGION_AFTER = re.compile(rf" (?:{_REGION})\b(?! (?:univ|park))")
+_TOWN_BEFORE = re.compile(rf"(?:{'|'.join(phrases(_WORDS['town_words']))}) (?:of|de) $")
 _PERSON_BEFORE = re.compile(r"(?:\b[A-Z]\.|\b(?:Dra?|Profa?|Mrs?|Sra?)\.?|\bby|\bpor) ?(?:d[aeo]s? )?$")
 _PERSON_AFTER = re.compile(r",? [A-Z]\.|,? et al|,? [A-Z]{1,3}[,;.] [A-Z][a-z]+ [A-Z]{1,3}\b|,? \(?(?:19|20)\d\d")
 _CODE_BEFORE = re.compile(r"[a-zß-ÿ][´)]? ?[-–,/(.]? ?$")
@@ -91,7 +93,8 @@ def _names(text: Text) -> Iterator[_Name]:
             name, used = _longest(text, words[first : first + LONGEST_NAME])
             if name:
                 part = _is_part(text, words[:first], words[first + used :], name)
-                yield replace(name, marks=("part",) * part + name.marks)
+                institute = text.has_cue("institution", phrase.start(), name.start)
+                yield replace(name, marks=("part",) * part + ("institute",) * institute + name.marks)
             elif collecting or text.has_cue("nation", words[first][1], words[first][1] + 25):
                 yield from _misread(text, words[first : first + 3])
             first += used
@@ -144,7 +147,7 @@ def _states() -> dict[str, Place]:
 
 
 def _closest(key: str, keys: Sequence[str]) -> str | None:
-    match = process.extractOne(key, keys, scorer=Levenshtein.distance, score_cutoff=1 if len(key) < 8 else 2)
+    match = process.extractOne(key, keys, scorer=OSA.distance, score_cutoff=1 if len(key) < 8 else 2)
     return match[0] if match else None
 
 
@@ -153,6 +156,12 @@ def _contains(name: _Name, place: Place) -> bool:
         other.kind > place.kind and (other.area == place.area if _is_state(other) else other.country == place.country)
         for other in name.places
     )
+
+
+def _contradicts(name: _Name, town: Place) -> bool:
+    """A small town that is followed by another state or country is a namesake that the gazetteer lacks."""
+    area = any(place.kind == Kind.COUNTRY or _is_state(place) for place in name.places)
+    return area and town.population < WELL_KNOWN and not _contains(name, town)
 
 
 def _settle(
@@ -167,6 +176,10 @@ def _settle(
     called_region = bool(
         _REGION_BEFORE.search(text.folded, before, name.start) or _REGION_AFTER.match(text.folded, name.end)
     )
+
+    called_town = _TOWN_BEFORE.search(text.folded, max(0, name.start - 20), name.start)
+    if called_town and (towns := tuple(place for place in name.places if place.kind == Kind.TOWN)):
+        name = replace(name, places=towns)
 
     def support(place: Place) -> tuple[int, bool, int]:
         qualifiers = sum(_contains(later, place) for later in following)
@@ -188,14 +201,13 @@ def _settle(
     if area and _is_state(area) and area.area != town.area:
         return
     qualifiers, country_named, _ = support(town)
-    stated = next((place for later in following[:1] for place in later.places if _is_state(place)), None)
-    if stated and town.area != stated.area and following[0].start - name.end < 14 and town.population < WELL_KNOWN:
+    if following and following[0].start - name.end < ADJACENT and _contradicts(following[0], town):
         return
     locative = text.has_cue("locative", max(0, name.start - 6), name.start)
     famous, collecting = town.population >= WELL_KNOWN, _is_collecting(text, name.start)
     distinctive = " " in town.name and len(name.key) > 10 and "part" not in name.marks
     if qualifiers and not (person and not locative and not famous):
-        adjacent = following[0].start - name.end < 14 and _contains(following[0], town)
+        adjacent = following[0].start - name.end < ADJACENT and _contains(following[0], town)
         if adjacent or famous or not is_ordinary(name.key) or (collecting and locative and not is_english(name.key)):
             yield town, ("qualified", *(("adjacent",) * adjacent))
     elif person:

@@ -50,7 +50,7 @@ class Text:
         cues = {cue: sorted(found[cue]) for cue in wordlist("cues")}
         # Fractions, data and cells are collected too.
         cues["collected"] = [
-            at for at in cues["collected"] if not _any_between(cues["sampling"], at - SUBJECT_REACH, at)
+            at for at in cues["collected"] if not _any_between(cues["sampling"], at - SUBJECT_REACH, at + SUBJECT_REACH)
         ]
         return cues
 

@@ -18,7 +18,7 @@ from pipeline.ranking.vocabulary import Vocabulary
 __all__ = ["Adaptation", "Example", "adapt", "train"]
 
 FOLDS = 4
-FROM_GUESSES = 1.5
+FROM_GUESSES = 3.0
 FROM_SHIPPED = 10.0
 FRESH_TO_JUDGE = 20
 CLEARLY_WORSE = 0.03
