@@ -8,7 +8,7 @@ from django.core.management import execute_from_command_line, get_commands
 
 from natuke_web import home, services
 
-WITHOUT_SERVICES = {"read", "benchmark", "test", "help", "version", "check"}
+WITHOUT_SERVICES = {"read", "benchmark", "test", "help", "version"}
 WITHOUT_UPGRADE = {"restore", "backup", "migrate", "makemigrations", "showmigrations"}
 
 
@@ -41,7 +41,7 @@ def _execute(arguments: list[str]) -> None:
         return execute_from_command_line(line)
     home.create()
     django.setup()
-    if command not in get_commands():
+    if command == "check" or command not in get_commands():
         return execute_from_command_line(line)
     with services.running():
         if command not in WITHOUT_UPGRADE:

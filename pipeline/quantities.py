@@ -1,9 +1,11 @@
 """Numbers and potencies as chemists write them."""
 
+import math
 import re
+from contextlib import suppress
 from typing import NamedTuple
 
-_NUMBER = r"[-+]?(?:\d[\d.,]*|[.,]\d+)(?:[eE][-+]?\d{1,2})?"
+_NUMBER = r"[-+]?(?:\d[\d.,]*|[.,]\d+)(?:[eE][-+]?\d{1,3})?"
 _POTENCY = re.compile(rf"(<=|>=|[<>≤≥~≈=])?\s*({_NUMBER})\s*[a-z*†]{{0,2}}\s*(?:(?:±|\+/?-|\().*)?", re.S)
 _RELATIONS = {None: "=", "<=": "≤", ">=": "≥", "≈": "~"}
 
@@ -26,10 +28,10 @@ def number(text: str, decimal: str = "") -> float:
     grouping = marks[0] if len(marks) > 1 else "," if decimal == "." else ""
     if grouping and re.match(rf"[-+]?[1-9]\d{{0,2}}(\{grouping}\d{{3}})+(?![\d{grouping}])", written):
         written = written.replace(grouping, "")
-    try:
-        return float(written.replace(",", "."))
-    except ValueError:
-        raise ValueError(f"“{text}” is not a number.") from None
+    with suppress(ValueError):
+        if math.isfinite(value := float(written.replace(",", "."))):
+            return value
+    raise ValueError(f"“{text}” is not a number.")
 
 
 def decimal_mark(texts: list[str]) -> str:

@@ -201,7 +201,7 @@ def _standing_terms(ids: set[Any]) -> dict[int, Row]:
 
 @lru_cache(maxsize=10_000)
 def _keys_in(prop: Property, cell: str) -> list[tuple[str, str]]:
-    return [(kind, term_key(kind, value)) for kind, value in values_in(prop, cell)]
+    return [(kind, term_key(kind, value)) for kind, value in [(prop, cell), *values_in(prop, cell)]]
 
 
 def _paper_cells(paper: Paper) -> Cells:

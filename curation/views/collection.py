@@ -96,6 +96,6 @@ def export(request: Request) -> FileResponse:
 
 def exported(name: str, wanted: Filter) -> FileResponse:
     form = FORMATS[name]
-    response = FileResponse(spool(name, wanted), form.content_type, as_attachment=True, filename=form.file)
+    response = FileResponse(spool(name, wanted), content_type=form.content_type, as_attachment=True, filename=form.file)
     response.block_size = 2**18
     return response

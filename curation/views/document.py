@@ -51,7 +51,7 @@ def file(request: Request, pk: int) -> FileResponse:
     upload = get_object_or_404(Upload, pk=pk)
     name = upload.name.rpartition("/")[2]
     return FileResponse(
-        default_storage.open(upload.stored), "application/octet-stream", as_attachment=True, filename=name
+        default_storage.open(upload.stored), content_type="application/octet-stream", as_attachment=True, filename=name
     )
 
 

@@ -80,7 +80,11 @@ KINDS: dict[str, tuple[Any, type[forms.Form]]] = {
 
 def tab(request: Request, pk: int, **extra: Any) -> HttpResponse:
     paper = get_object_or_404(Paper.objects.select_related("file"), pk=pk)
-    stored = list(paper.records.select_related("name__root", "type__root", "parent__name").order_by("pk"))
+    stored = list(
+        paper.records.select_related(
+            "name__root", "type__root", "parent__name", "sample__species", "sample__site"
+        ).order_by("pk")
+    )
     activities = [str(term) for term in proposals.accepted_terms(paper)[Property.BIOACTIVITY]]
     closed = records.closed_to(paper, request.user)
     context = {
@@ -88,7 +92,9 @@ def tab(request: Request, pk: int, **extra: Any) -> HttpResponse:
         "closed": closed,
         "samples": paper.samples.select_related("species__root", "site__root", "host__root").order_by("pk"),
         "records": stored,
-        "results": paper.results.select_related("activity__root", "record__name").order_by("pk"),
+        "results": paper.results.select_related(
+            "activity__root", "record__name", "sample__species", "sample__site"
+        ).order_by("pk"),
         "warnings": checks.structure_warnings(paper, stored),
         "proposals": [] if closed else proposals.propose(paper, offers.newest(paper)),
         "sample_choices": proposals.sample_choices(paper),

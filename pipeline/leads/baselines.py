@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from pipeline.graph.walks import skip_gram, walk
-from pipeline.leads.knowledge import Link
+from pipeline.leads.knowledge import COMPOUND, SPECIES, Link
 from pipeline.vectors import unit
 
 Scorer = Callable[[Link], float]
@@ -31,9 +31,10 @@ def distmult(network: nx.Graph, epochs: int = 150, rate: float = 0.1) -> Scorer:
     rows, rng = {node: row for row, node in enumerate(network)}, np.random.default_rng(0)
     kinds = sorted({node.kind for node in network})
     kind = np.array([kinds.index(node.kind) for node in network])
-    heads, tails = np.array([(rows[a], rows[b]) for edge in network.edges for a, b in (edge, edge[::-1])]).T
+    directed = (sorted(edge, key=lambda node: (node.kind != SPECIES, node.kind != COMPOUND)) for edge in network.edges)
+    heads, tails = np.array([(rows[head], rows[tail]) for head, tail in directed]).T
     by_kind, sizes = np.argsort(kind, kind="stable"), np.bincount(kind)
-    vectors = np.concatenate([rng.normal(0, 0.1, (len(rows), DIMENSIONS)), np.ones((len(kinds) ** 2, DIMENSIONS))])
+    vectors = np.concatenate([rng.normal(0.05, 0.1, (len(rows), DIMENSIONS)), np.ones((len(kinds) ** 2, DIMENSIONS))])
     squares = np.full_like(vectors, 1e-8)
 
     def relation(head: np.ndarray | int, tail: np.ndarray | int) -> np.ndarray:

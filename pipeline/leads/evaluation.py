@@ -68,7 +68,12 @@ def evaluate(
     """`extra` adds components of importance, such as citations: by name, a number for each paper."""
     dated = [report for report in reports if report.year]
     past, ever = Knowledge(r for r in dated if (r.year or 0) <= year), Knowledge(dated)
-    later = sorted(set(ever.papers) - set(past.papers))
+    # Compounds and species may be new. An activity that nobody had tested by then could not have been proposed.
+    later = sorted(
+        link
+        for link in set(ever.papers) - set(past.papers)
+        if link.target.kind != ACTIVITY or link.target in past.labels
+    )
     if not (past.papers and later):
         raise ValueError(f"This needs records from papers up to {year}, and new links from papers after it.")
     parts = importance.components(past.network, later) | {"mentions": [len(ever.papers[link]) for link in later]}
@@ -102,7 +107,7 @@ def evaluate(
 def _cases(links: list[Link], past: Knowledge, ever: Knowledge) -> Iterator[tuple[Link, list[Link]]]:
     """A negative keeps the source. A species' negative compounds are later ones too, or being new would give it away."""
     rng = random.Random(0)
-    pools = {ACTIVITY: ever.nodes(ACTIVITY), COMPOUND: sorted({link.target for link in links})}
+    pools = {ACTIVITY: past.nodes(ACTIVITY), COMPOUND: sorted({link.target for link in links})}
     for link in links:
         pool = pools[ACTIVITY if link.target.kind == ACTIVITY else COMPOUND]
         if wrong := [other for target in pool if (other := Link(link.source, target)) not in ever.papers]:
@@ -134,7 +139,7 @@ def _natuke(past: Knowledge, ever: Knowledge) -> Callable[[Link], float]:
             return dict(zip(predictor.activities, predictor.species_activities(ever.labels[source]), strict=True))
         return dict(zip(predictor.activities, predictor.compound_activities(prints[[rows[source]]])[0], strict=True))
 
-    return lambda link: scores(link.source, link.target.kind).get(link.target, 0)
+    return lambda link: scores(link.source, link.target.kind)[link.target]
 
 
 def _figure(cases: Mapping[Link, list[Link]], score: Callable[[Link], float], weights: Mapping[Link, float]) -> Figure:

@@ -60,6 +60,7 @@ def species_node(species: str) -> Node:
 class Knowledge:
     def __init__(self, reports: Iterable[Report]) -> None:
         self.papers: dict[Link, set[str]] = defaultdict(set)
+        self.years: dict[str, int] = {}
         self.refuted: set[Link] = set()
         self.labels: dict[Node, str] = {}
         self.smiles: dict[Node, str] = {}
@@ -70,6 +71,8 @@ class Knowledge:
     def _add(self, report: Report) -> None:
         compound, species = compound_node(report.smiles, report.name), species_node(report.species)
         sources = [node for node in (compound, species) if node.key]
+        if report.year:
+            self.years[report.paper] = report.year
         if compound.key:
             if report.name or compound not in self.labels:
                 self.labels[compound] = report.name or report.smiles

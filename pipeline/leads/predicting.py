@@ -1,22 +1,29 @@
 """A link is likely if similar structures, or related species, have it."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+from scipy.special import expit
 
 from pipeline import structures
 from pipeline.graph.neighbours import Node, Vectors
 from pipeline.leads.knowledge import ACTIVITY, COMPOUND, SPECIES, Knowledge, Link, taxa
+from pipeline.properties import Property
 from pipeline.vectors import FINGERPRINT_BITS
 
 # How much a compound counts as a witness for another: their Tanimoto similarity to this power.
 SHARPNESS = 3
-# How much a species counts as a witness for itself, its genus and its family, and all others together.
+# How much a species counts as a witness for itself, its genus and its family.
 KINSHIP = (1.0, 0.6, 0.3)
-STRANGERS = 0.5
+# How many witnesses an activity's general popularity is worth, for a compound and for a species.
+POPULARITY = {COMPOUND: 0.3, SPECIES: 15}
+# Labs keep to their assays, so popularity fades by half in this many years.
+HALF_LIFE = 5
+TYPICAL = 500
 Rows = NDArray[np.intp]
 
 
@@ -52,29 +59,54 @@ class Predictor:
             self._links(nodes, self.activities).toarray() for nodes in (self.compounds, self.species)
         )
         self.tested: Rows = np.flatnonzero(self.active.any(axis=1))
+        self.typical = np.random.default_rng(0).permutation(len(self.compounds))[:TYPICAL]
+        self.usual = self._usual(self.prints)
+
+        papers: dict[Node, set[str]] = defaultdict(set)
+        for link in (link for link in known.papers if link.target.kind == ACTIVITY):
+            for node in link:
+                papers[node] |= known.papers[link]
+        newest = max(known.years.values(), default=0)
+        recent = [
+            sum(0.5 ** ((newest - known.years.get(p, newest)) / HALF_LIFE) for p in papers[a]) for a in self.activities
+        ]
+        self.common = np.array(recent, np.float32) / max(sum(recent), 1e-9)
+        # Twenty analogues from one paper are not twenty witnesses.
+        series = [min(papers[self.compounds[row]]) for row in self.tested]
+        sizes = Counter(series)
+        self.independence = np.array([sizes[paper] ** -0.5 for paper in series], np.float32)
 
     def compound_activities(self, prints: Vectors) -> Vectors:
         """A row for each structure, a column for each known activity."""
-        witnesses = tanimoto(prints, self.prints[self.tested]) ** SHARPNESS
-        return _share(witnesses, self.active[self.tested], STRANGERS / 10)
+        witnesses = tanimoto(prints, self.prints[self.tested]) ** SHARPNESS * self.independence
+        return self._share(witnesses, self.active[self.tested], COMPOUND)
 
     def species_activities(self, species: str) -> Vectors:
-        """From its relatives' activities, and from those that its relatives' compounds are likely to have."""
-        kin, tested = self.kinship(species), self.shows.any(axis=1)
-        by_taxon = _share(kin[None, tested], self.shows[tested], STRANGERS)[0]
-        rows, weights = self._held_by(kin)
-        if not len(rows):
-            return by_taxon  # type: ignore[no-any-return]
-        by_chemistry = weights @ self.compound_activities(self.prints[rows]) / weights.sum()
-        return (by_taxon + by_chemistry) / 2  # type: ignore[no-any-return]
+        found: Vectors = self._share((self.kinship(species) * self.shows.any(axis=1))[None], self.shows, SPECIES)[0]
+        return found
 
-    def species_compounds(self, species: str, prints: Vectors) -> Vectors:
-        """How like each structure is to those of the species and its relatives: half the best match, half the usual."""
+    def species_compounds(self, species: str, prints: Vectors | None = None) -> Vectors:
+        """How much more each structure (by default, each known one) resembles its relatives' compounds than compounds
+        at large. It is a score on the scale of a probability, and not a calibrated one."""
+        prints, usual = (self.prints, self.usual) if prints is None else (prints, self._usual(prints))
         rows, weights = self._held_by(self.kinship(species))
         if not len(rows):
             return np.zeros(len(prints), np.float32)
-        similar = tanimoto(prints, self.prints[rows])
-        return ((similar * weights).max(axis=1) + similar @ weights / (weights.sum() + STRANGERS)) / 2  # type: ignore[no-any-return]
+        held, shares = self.prints[rows], weights / weights.sum()
+        typical = tanimoto(self.prints[self.typical], held) @ shares - self.usual[self.typical]
+        standing = (tanimoto(prints, held) @ shares - usual - typical.mean()) / (typical.std() + 1e-6)
+        scores: Vectors = expit(standing * np.sqrt(weights.max()) / 2 - 3) * prints.any(axis=1)
+        return scores
+
+    def _usual(self, prints: Vectors) -> Vectors:
+        mean: Vectors = tanimoto(prints, self.prints[self.typical]).sum(axis=1) / max(1, len(self.typical))
+        return mean
+
+    def _share(self, witnesses: Vectors, has: Vectors, kind: Property) -> Vectors:
+        share: Vectors = (witnesses @ has + POPULARITY[kind] * self.common) / (
+            witnesses.sum(axis=1)[:, None] + POPULARITY[kind]
+        )
+        return share
 
     def kinship(self, species: str) -> Vectors:
         ours = np.array(taxa(species), object)
@@ -136,10 +168,3 @@ class Predictor:
             [(rows[s], columns[t]) for s, t in self.known.papers if s in rows and t in columns], int
         ).reshape(-1, 2)
         return sparse.csr_array((np.ones(len(pairs), np.float32), tuple(pairs.T)), shape=(len(sources), len(targets)))
-
-
-def _share(witnesses: Vectors, has: Vectors, strangers: float) -> Vectors:
-    """With few witnesses, it leans on how common each activity is."""
-    common = has.sum(axis=0) / (len(has) + 1)
-    share: Vectors = (witnesses @ has + strangers * common) / (witnesses.sum(axis=1, keepdims=True) + strangers)
-    return share

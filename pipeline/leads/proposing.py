@@ -64,9 +64,7 @@ def for_collection(predictor: Predictor, each: int = 200) -> list[Lead]:
 def _of_species(predictor: Predictor, species: str, count: int) -> Iterator[Guess]:
     node = species_node(species)
     yield from _best(predictor, node, species, predictor.activities, predictor.species_activities(species), count)
-    yield from _best(
-        predictor, node, species, predictor.compounds, predictor.species_compounds(species, predictor.prints), count
-    )
+    yield from _best(predictor, node, species, predictor.compounds, predictor.species_compounds(species), count)
 
 
 def _best(

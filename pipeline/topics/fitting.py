@@ -1,5 +1,6 @@
 """Fit BERTopic on a bounded sample of passages."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -35,13 +36,20 @@ def fit(texts: Sequence[str], vectors: Vectors, seed: int = 0) -> Topics:
         language="multilingual",  # "english" would strip accents and Greek letters from the topics' words
         umap_model=PCA(min(50, distinct - 1), random_state=seed),
         hdbscan_model=KMeans(min(distinct // 2, round(4 * distinct**0.5)), n_init=1, max_iter=30, random_state=seed),
-        vectorizer_model=CountVectorizer(stop_words="english", token_pattern=r"(?u)\b[^\W\d_]{3,}\b|^"),
+        vectorizer_model=CountVectorizer(analyzer=_words),
         ctfidf_model=ClassTfidfTransformer(reduce_frequent_words=True),
     )
     labels = np.array(model.fit_transform(list(texts), vectors)[0])
     found = np.unique(labels).tolist()
     centroids = unit(np.stack([vectors[labels == topic].mean(axis=0) for topic in found]))
     return Topics(centroids, [[word for word, _ in model.get_topic(topic) if word] for topic in found])
+
+
+def _words(text: str) -> list[str]:
+    """The empty word keeps the vocabulary from being empty when the passages are all numbers."""
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+    return ["", *(word for word in re.findall(r"\b[^\W\d_]{3,}\b", text.lower()) if word not in ENGLISH_STOP_WORDS)]
 
 
 def drop_common(topics: Topics, papers: Sequence[Collection[int]], limit: float = UPPER_LIMIT) -> Topics:
