@@ -119,14 +119,14 @@ class LabelledSets:
         return {row["doi"]: folder / row["file"] for row in read_table(folder / "papers.csv", ["doi", "file"])}
 
     def _unseen(self) -> Iterable[tuple[Path, set[Node]]]:
-        values = defaultdict(set)
+        values: dict[str, set[Node]] = defaultdict(set)
         for row in read_table(self.folder / UNSEEN / "labels.csv", ["doi", "property", "value"]):
             parts = [part for part in row["value"].split(", ") if row["property"] != Property.SITE or "/" in part]
             values[row["doi"]] |= {Node(row["property"], part) for part in parts}
         return [(file, values[doi]) for doi, file in self._files(UNSEEN).items()]
 
     def _abstracts(self) -> Iterable[tuple[Path, set[Node]]]:
-        values = defaultdict(set)
+        values: dict[str, set[Node]] = defaultdict(set)
         for row in read_table(self.folder / ABSTRACTS / "pairs.csv", ["file", "species", "name"]):
             values[Path(row["file"]).name] |= {Node(prop, row[prop]) for prop in (Property.SPECIES, Property.NAME)}
         return [(file, values[file.name]) for file in sorted((self.folder / ABSTRACTS / "papers").glob("*.txt"))]

@@ -13,6 +13,7 @@ _ENDING = re.compile(_WORDS["ending"] + "$")
 _SURE_ENDING = re.compile(_WORDS["sure_ending"] + "$")
 WEAK_ENDING = re.compile(_WORDS["weak_ending"] + "$")
 _NEVER_ENDING = re.compile(_WORDS["never_ending"] + "$")
+CLASS_ENDING = re.compile(_WORDS["class_ending"] + "$")
 _MODIFIER = re.compile(_WORDS["modifier"] + "$")
 _TAIL = re.compile(_WORDS["tail"] + "$")
 SYSTEMATIC = re.compile(_WORDS["systematic"])
@@ -38,6 +39,8 @@ class Part(StrEnum):
     ACID = "A"
     TAIL = "T"
     CLASS = "C"
+    CLASSES = "K"
+    ACIDO = "O"
     SERIES = "S"
     RARE = "R"
     OTHER = "."
@@ -61,6 +64,8 @@ def part_of(word: str) -> Part:
         return Part.SERIES
     if folded in ("acid", "acids"):
         return Part.ACID
+    if folded == "acido":
+        return Part.ACIDO
     if re.search(r"[a-z]{3}/[a-z]{3}", folded) or (word.isupper() and re.fullmatch(r"[a-z]+(?:-[a-z]+)+", folded)):
         return Part.OTHER
     if _CODE.fullmatch(word):
@@ -81,14 +86,14 @@ def _part_by_ending(folded: str, last: str) -> Part:
     if folded.startswith(("ester", "ether")) and singular in ("ester", "ether"):
         return Part.TAIL
     if not built and (singular in listed("classes") or singular.endswith("oid")):
-        return Part.TAIL if _TAIL.search(last) else Part.CLASS
-    if last.endswith("ic"):
+        return Part.TAIL if _TAIL.search(last) else Part.CLASS if singular == last else Part.CLASSES
+    if last.endswith(("ic", "ico")):
         return Part.OTHER if folded in listed("acid_classes") else Part.ADJECTIVE
     if last.endswith("yl") or (_MODIFIER.search(folded) and (built or not is_ordinary(last))):
         return Part.MODIFIER
     if not built and singular in listed("not_compounds"):
         return Part.TAIL if _TAIL.search(last) else Part.OTHER
-    chemical = singular in listed("everyday") or singular in listed("reagents") or _SURE_ENDING.search(singular)
+    chemical = singular in listed("everyday") or singular in listed("reagents") or bool(_SURE_ENDING.search(singular))
     if built and last in ("one", "ol", "al", "ene", "en", "yne", "olide", "ide", "ester", "ether"):
         chemical = bool(re.search("[a-z]{3}.*-", folded))
     if built and not chemical and _TAIL.search(last) and is_english(last):

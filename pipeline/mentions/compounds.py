@@ -7,8 +7,17 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from pipeline.mentions import labels
-from pipeline.mentions.chemical_words import SYSTEMATIC, WEAK_ENDING, Part, has_locants, is_tail, listed, part_of
+from pipeline.mentions import labels, taxonomy
+from pipeline.mentions.chemical_words import (
+    CLASS_ENDING,
+    SYSTEMATIC,
+    WEAK_ENDING,
+    Part,
+    has_locants,
+    is_tail,
+    listed,
+    part_of,
+)
 from pipeline.mentions.finding import Finding, Mention
 from pipeline.mentions.labels import BRACKETED, UNBRACKETED
 from pipeline.mentions.series import Name, series
@@ -19,25 +28,30 @@ from pipeline.spelling import fold, name_key
 
 ABSTRACT_LENGTH = 4000
 COMPOSITION_ROWS = 5
-NOT_FINDINGS = (Section.REFERENCES,)
 _WORD_START = re.compile(r"[A-Za-z](?=[A-Za-z]{3})")
 _CHUNK = re.compile(r"\S+|\n")
 _OWN_LABEL = re.compile(
-    r"(?<=[a-zA-Z]{2})\([1-9]\d?[a-z]?\)$|(?<=[a-z]{3})[.,]?\[[\d,–-]+\]$|(?<=[a-z]{4})[.,][\d,–-]+$"
+    r"(?<=[a-zA-Z]{2})\([1-9]\d?[a-z]?\)$|(?<=[a-z]{3})[.,]?\[[\d,–-]+\]$|(?<=[a-z]{4})(?<!beta)(?<!alpha)[.,][\d,–-]+$"
 )
 # In the letters of Part, with "t" for a name that can also be a tail, and "|" for punctuation between words.
 _RUN = re.compile(
-    r"[MF]{0,6}(?:(?:[NtC]?[MF]{0,3}[IR]A|[NtPR]|C(?=[MF]{0,3}[Tt]|S)|M[TC])(?:S?[MF]{0,4}(?:[Tt]|IA)){0,4})"
+    r"[MF]{0,6}(?:(?:[NtC]?[MF]{0,3}[IR]A|O[MF]{0,3}I|[NtPR]|K(?=S)|C(?=[MF]{0,3}[Tt]|S)|M[TC])(?:S?[MF]{0,4}(?:[Tt]|IA)){0,4})"
 )
 _PERCENT = re.compile(r"[ ,(\t|]{1,3}(?:[\d.]+[ \t|]{1,3}){0,3}\d{1,2}[.,]\d{1,2}(?: ?%|\s|$|[ ±])")
 _GREEK = re.compile("alpha|beta|α|β")
 _SECOND_LOCANT = re.compile(r"\d+'*-(?:di|tri)")
 _RANGE = re.compile(r"[(\[]?\d+[,–-][\d,–-]*\d[)\]]?")
 _EPITHET = re.compile(r"(?<![A-Za-z])[A-Z]\. [a-z]$")
+_INDEFINITE = re.compile(r"\b(?:an?|new|novel|two|three|four|um|uma) (?:[a-z]{4,14}(?:ic|al|ed) )?$")
+_NEXT_WORD = re.compile(r"[ -]([a-z]{4,30})")
+_GENUS_BEFORE = re.compile(r"\b([A-Z][a-z]{2,20}) $")
+_BARE_TAIL = re.compile(r"[a-z]{0,8}yl (?:ester|ether)")
 _MID_SENTENCE = re.compile(r"(?:[a-z,;]|[A-Z]\.) $")
 _LIST_GAP = re.compile(r"(?: ?\([^()]{1,25}\))?(?:[,;]|,? (?:and|e|y|plus)) ")
 _MISREAD = re.compile(
     r"[^\w\s,'′’″\"”()\[\]{}+±*→>/:.–—−‐-]|\d[ab]-(?:hydr|acet|ol)|-[ab]-[dl]-|[a-z]\d[a-z]{2}|[a-z][A-Z]{2}"
+    # A prime that was printed as a zero: 30,40-dihydroxy.
+    r"|[2-9]0[RS]?,[2-9]0|[,-][4-9]0[RS,-]|N0"
 )
 
 
@@ -59,6 +73,9 @@ def find_compounds(text: Text) -> list[Finding]:
     by_number = defaultdict(list)
     for label, start, end in labels.references(text.folded, owners):
         by_number[owners[label]].append(Mention(start, end, ("by number",)))
+    stems = {
+        key.rpartition(" ")[0] for key, names in groups.items() if part_of(names[0].written.split()[-1]) == Part.SERIES
+    }
     return [
         _finding(
             names,
@@ -66,6 +83,7 @@ def find_compounds(text: Text) -> list[Finding]:
             {
                 "owns label": float(any(owners[label] == key for label in _labels(names))),
                 "unnumbered": float(len(owners) > 1 and not _labels(names)),
+                "stem of series": float(key in stems and not _labels(names)),
                 "in short text": float(len(text.raw) < ABSTRACT_LENGTH),
             },
         )
@@ -104,10 +122,10 @@ def name_traits(name: str) -> dict[str, float]:
         "capitalised": name.isalpha() and name[0].isupper(),
         "weak ending": len(words) == 1 and bool(WEAK_ENDING.search(folded)),
         "odd ending": part_of(name) == Part.RARE and len(words) == 1,
-        "ends in class": words[-1] in listed("classes") and not has_locants(folded),
+        "ends in class": not has_locants(folded) and (words[-1] in listed("classes") or CLASS_ENDING.search(folded)),
         "misread": unbalanced or bool(_MISREAD.search(name)),
     }
-    return {trait: float(holds) for trait, holds in traits.items()} | {"length": min(len(name), 40) / 40}
+    return {trait: float(bool(holds)) for trait, holds in traits.items()} | {"length": min(len(name), 40) / 40}
 
 
 @lru_cache(maxsize=200_000)
@@ -137,7 +155,8 @@ def _trimmed(chunk: str) -> tuple[int, int, str]:
 
 
 def _words(text: Text) -> tuple[list[_Word], str]:
-    words, parts = [], []
+    words: list[_Word] = []
+    parts: list[str] = []
     for chunk in _CHUNK.finditer(text.raw):
         start, end, part = _trimmed(chunk[0])
         if part == Part.OTHER and parts[-1:] == [Part.OTHER]:
@@ -163,7 +182,9 @@ def _continues_locant(text: Text, word: _Word, between: str) -> bool:
 
 
 def _is_range(text: Text, word: _Word) -> bool:
-    return bool(_RANGE.fullmatch(text.raw, *word)) and not _GREEK.match(text.folded, word.end + 1)
+    return bool(_RANGE.fullmatch(text.raw, *word)) and not (
+        text.raw[word.end - 1].isdigit() and _GREEK.match(text.folded, word.end + 1)
+    )
 
 
 def _names(text: Text) -> Iterator[Name]:
@@ -174,12 +195,14 @@ def _names(text: Text) -> Iterator[Name]:
         while parts[first] == Part.FRAGMENT and _is_range(text, words[first]):
             first += 1
         start, end = words[first].start, words[last].end
-        if _EPITHET.search(text.raw, max(0, start - 4), start + 1) or text.section_at(start) in NOT_FINDINGS:
+        if text.section_at(start) == Section.REFERENCES or _is_epithet(text, start, parts[first]):
+            continue
+        if _BARE_TAIL.fullmatch(text.folded, start, end):
             continue
         start, end = _balanced(text.raw, start, end)
         written = _tidy(text.raw[start:end])
-        plural = written.endswith("s") and parts[last] in "PATCR"
-        in_doubt = parts[last] == Part.RARE or parts[first : last + 1] == Part.CLASS
+        plural = written.endswith("s") and parts[last] in "PATKR"
+        in_doubt = parts[last] == Part.RARE or (parts[last] in "CK" and first == last)
         members = series(text.raw, written.removesuffix("s") if plural else written, start, end, plural)
         if members and (not in_doubt or members[0].label or (plural and len(members) > 1)):
             yield from members
@@ -188,6 +211,11 @@ def _names(text: Text) -> Iterator[Name]:
             tabulated = "percent" in name.mention.marks and text.section_at(start) == Section.TABLE
             if not in_doubt or tabulated or "numbered" in name.mention.marks:
                 yield name
+
+
+def _is_epithet(text: Text, start: int, part: str) -> bool:
+    genus = part == Part.RARE and _GENUS_BEFORE.search(text.raw, max(0, start - 22), start)
+    return bool(_EPITHET.search(text.raw, max(0, start - 4), start + 1) or (genus and taxonomy.is_genus(genus[1])))
 
 
 def _open_brackets(name: str) -> int:
@@ -212,6 +240,9 @@ def _single(text: Text, written: str, start: int, end: int) -> Name:
         "numbered": sure,
         "number follows": label and not sure,
         "percent": _PERCENT.match(text.raw, bracketed.end() if bracketed and sure else end),
+        "indefinite": not label and _INDEFINITE.search(text.folded, max(0, start - 24), start),
+        "attributive": (following := _NEXT_WORD.match(text.raw, end))
+        and part_of(following[1]) in (Part.CLASS, Part.CLASSES),
         "proper noun": written.istitle() and not sure and _MID_SENTENCE.search(text.raw, max(0, start - 4), start),
     }
     mention = Mention(start, end, tuple(mark for mark, holds in marks.items() if holds))

@@ -10,9 +10,9 @@ from pipeline.mentions.labels import AND, BRACKETED, DASH
 
 _UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 _ROMAN = [tens + unit for tens in ("", "X", "XX") for unit in _UNITS]
-# A subscript is "Y(1)" in plain text. An initial before an epithet, and the O of "O-methyl", are no series letters.
+# A subscript is "Y(1)" in plain text. Atoms (H-21, O-methyl), and initials before an epithet, are no series letters.
 _LETTER = (
-    r"(?:[IVX]{2,5}|[A-Z]{1,2}(?:-?\d{1,2}[a-z]?|\(\d\d?\))?|[A-Z][a-z]\d)['′]?"
+    r"(?![HC]-\d|[IE]C50)(?:[IVX]{2,5}|[A-Z]{1,2}(?:-?\d{1,2}[a-z]?|\(\d\d?\))?|[A-Z][a-z]\d)['′]?"
     r"(?![\w(]|\.\s?[a-z]{4}|-[A-Za-z][a-z]{2})"
 )
 _LETTERED = re.compile(rf"(?: |{AND})({_LETTER})(?:{DASH}({_LETTER}))?")

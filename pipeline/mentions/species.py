@@ -27,7 +27,8 @@ _GENUS = re.compile(
 )
 _ABBREVIATED = re.compile(rf"(?<![A-Za-z])(?P<genus>[A-Z][a-z]?)\. ?{_EPITHET}")
 _FAMILY = re.compile(rf"[^\n]{{0,40}}?[(,;] ?(?:[Ff]amily:? )?({_WORDS['family']})")
-_AUTHORITY = re.compile(r" \(?(?:L\.|[A-Z][a-z]{0,8}\.[ )]{0,2}[(A-Z&e])")
+_NEXT_FAMILY = re.compile(rf" \({_WORDS['family']}\)")
+_AUTHORITY = re.compile(r" \(?(?:L\.|[A-Z][a-z]{1,8}\.|[A-Z]\. ?[A-Z])")
 
 
 class Binomial(NamedTuple):
@@ -55,7 +56,7 @@ def find_species(text: Text) -> list[Finding]:
         introduced = any(text.has_cue("organism", max(0, start - 16), start) for start, _, _ in mentions)
         if Binomial(genus, UNNAMED) in found or introduced or (len(mentions) > 1 and not is_ordinary(genus.lower())):
             found[Binomial(genus, UNNAMED)] += mentions
-    corrected = {name: _listed_spelling(name) for name in found}
+    corrected = {name: _listed_spelling(name) if len(mentions) == 1 else name for name, mentions in found.items()}
     most = max(genera.values(), default=1)
     findings = [
         replace(
@@ -125,7 +126,8 @@ def _epithet(text: Text, match: re.Match[str], genus: str, repeats: Counter[tupl
         2 * abbreviated,
         repeats[genus, epithet] > 1,
         text.is_italic(start) and text.is_italic(match.start("epithet")),
-        bool(_FAMILY.match(text.raw, end) or _AUTHORITY.match(text.raw, end)),
+        2 * bool(_NEXT_FAMILY.match(text.raw, end))
+        or bool(_FAMILY.match(text.raw, end) or _AUTHORITY.match(text.raw, end)),
         text.folded.endswith("from ", 0, start) or text.has_cue("organism", max(0, start - 12), start),
     ]
     foreign = not listed and is_ordinary(genus.lower())
@@ -189,6 +191,7 @@ def _merge_misreadings(found: Found) -> Found:
 
 
 def _listed_spelling(name: Binomial) -> Binomial:
+    """For a name written only once. One that is repeated is what the authors mean, whatever NCBI has."""
     if name.epithet == UNNAMED or taxonomy.is_listed(str(name)):
         return name
     close = process.extractOne(name.epithet, taxonomy.epithets(name.genus), scorer=OSA.distance, score_cutoff=1)

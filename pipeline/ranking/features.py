@@ -70,20 +70,21 @@ class Mentions:
         if feature.measure in ("graph", "area", "bias"):
             return np.full(size, float(feature.measure == "bias"))
         flags = self.where(feature.subject)
-        counts = np.bincount(self.owners[flags], minlength=size).astype(np.float64)
+        counts: Array = np.bincount(self.owners[flags], minlength=size).astype(np.float64)
+        totals = np.bincount(self.owners, minlength=size).astype(np.float64)
         match feature.measure:
             case "any":
                 return np.minimum(counts, 1)
             case "count":
                 return np.log1p(counts)
             case "share":
-                return counts / (np.bincount(self.owners, minlength=size) + 1)
+                return counts / (totals + 1)
             case "most":
-                return counts / (counts.max(initial=0) + 1)
+                return counts / (float(counts.max(initial=0)) + 1)
             case "first":
                 firsts = np.full(size, np.inf)
                 np.minimum.at(firsts, self.owners[flags], self.starts[flags])
-                return np.isfinite(firsts) / (1.0 + np.searchsorted(np.sort(firsts), firsts))
+                return np.where(np.isfinite(firsts), 1 / (1 + np.searchsorted(np.sort(firsts), firsts)), 0.0)
         raise ValueError(f"features.toml has an unknown measure: {feature.name}")
 
     @cached_property

@@ -128,4 +128,4 @@ def _variants(prop: Property, values: Sequence[str], labels: Sequence[str]) -> F
         return np.zeros(len(values), bool)
     spellings = [squeezed(without_family(part)) for value in labels for part in value.split(";")]
     likeness = process.cdist([squeezed(without_family(value)) for value in values], spellings, scorer=fuzz.ratio)
-    return np.greater_equal(likeness.max(axis=1), VARIANT)
+    return np.array(likeness.max(axis=1) >= VARIANT, bool)

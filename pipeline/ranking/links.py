@@ -11,18 +11,26 @@ from pipeline.mentions.text import Text
 from pipeline.ranking.suggestions import ActivityLink, Link, Outcome
 from pipeline.reading.document import Section
 
-LIKELY_NAME = 0.25
+# A name is linked when its probability is this share of the best name's, within these limits.
+NEAR_BEST_NAME = 0.45
+LIKELY_NAME = 0.12, 0.4
 LIKELY_SPECIES = 0.03
 LIKELY_ACTIVITY = 0.15
 # How near the best species another must come to be a source: when named beside a compound, and when not.
-NAMED_SOURCE = 0.2
-JOINT_SOURCE = 0.8
+NAMED_SOURCE = 0.08
+JOINT_SOURCE = 0.7
 NOT_RESULTS = (Section.REFERENCES, Section.INTRODUCTION, Section.ACKNOWLEDGEMENT)
 
 
 class Scored(NamedTuple):
     finding: Finding
     probability: float
+
+
+def _likely(names: Sequence[Scored]) -> list[Scored]:
+    lowest, highest = LIKELY_NAME
+    floor = min(highest, max(lowest, NEAR_BEST_NAME * max((name.probability for name in names), default=0)))
+    return [n for n in names if n.probability >= floor and n.finding.mentions and "inexact" not in n.finding.traits]
 
 
 def _by_sentence(text: Text, scored: Sequence[Scored]) -> dict[int, list[tuple[Mention, Scored]]]:
@@ -40,25 +48,27 @@ def source_links(text: Text, names: Sequence[Scored], species: Sequence[Scored])
     if not species or species[0].probability < LIKELY_SPECIES:
         return ()
     best = species[0].probability
-    sentences = _by_sentence(text, [item for item in species if item.probability >= NAMED_SOURCE * best])
-    main = [item for item in species[:2] if item.probability >= JOINT_SOURCE * best and not _is_genus(item)]
+    possible = [item for item in species[1:] if item.probability >= NAMED_SOURCE * best and not _is_bystander(item)]
+    sentences = _by_sentence(text, [species[0], *possible])
+    ours = {
+        i: named for i, named in sentences.items() if not text.has_cue("earlier work", *text.sentence_starts[i : i + 2])
+    }
+    main = [species[0], *(item for item in possible[:2] if item.probability >= JOINT_SOURCE * best)]
     links = []
-    for name, probability in names:
-        if probability < LIKELY_NAME or not name.mentions or "inexact" in name.traits:
-            continue
+    for name, probability in _likely(names):
         beside = {
             source.finding.value: source
             for mention in name.mentions
-            for source in _nearest_group(text, mention, sentences.get(text.sentence_index(mention.start), []))
+            for source in _nearest_group(text, mention, ours.get(text.sentence_index(mention.start), []))
         }
-        for source in beside.values() or main or species[:1]:
+        for source in beside.values() or main:
             sure = max(source.probability, best if beside else 0)
             links.append(Link(name.value, source.finding.value, round(probability * sure, 4)))
     return tuple(sorted(links, key=lambda link: -link.score))
 
 
-def _is_genus(species: Scored) -> bool:
-    return bool(species.finding.traits.get("genus has species"))
+def _is_bystander(species: Scored) -> bool:
+    return any(species.finding.traits.get(trait) for trait in ("genus has species", "host", "test organism"))
 
 
 def _nearest_group(text: Text, name: Mention, named: Sequence[tuple[Mention, Scored]]) -> list[Scored]:
@@ -77,30 +87,36 @@ def _nearest_group(text: Text, name: Mention, named: Sequence[tuple[Mention, Sco
 
 
 def activity_links(text: Text, names: Sequence[Scored], activities: Sequence[Scored]) -> tuple[ActivityLink, ...]:
-    """Each clause that reports a result votes for an outcome, for its compounds or else for the extract."""
-    subjects = _by_sentence(text, [item for item in names if item.probability >= LIKELY_NAME])
+    """Each clause that reports a result votes for an outcome, for its compounds or else for the extract.
+
+    A clause about one compound outweighs one about many.
+    """
+    subjects = _by_sentence(text, _likely(names))
     likely = [item for item in activities if item.probability >= LIKELY_ACTIVITY]
     tested = _by_sentence(text, likely)
-    votes: dict[tuple[str | None, str], dict[Outcome, list[float]]] = defaultdict(lambda: defaultdict(list))
+    votes: dict[tuple[str | None, str], dict[Outcome, float]] = defaultdict(lambda: defaultdict(float))
+    chances = {}
     for index in sorted(tested.keys() | subjects.keys()):
         first, last = text.sentence_starts[index : index + 2]
-        if text.section_at(first) in NOT_RESULTS or text.has_cue("cited", first, last):
+        if text.section_at(first) in NOT_RESULTS or text.has_cue("earlier work", first, last):
             continue
         named = tested.get(index, [])
         for start, end in _clauses(text, first, last):
-            outcome = _outcome(text, start, end)
+            if not (outcome := _outcome(text, start, end)):
+                continue
             here = [item for mention, item in named if start <= mention.start < end] or [item for _, item in named]
             if not here and text.has_cue("activity", start, end):
                 here = [item for _, item in tested.get(index - 1, [])] or (likely if len(likely) == 1 else [])
-            for name, sure in _subjects(text, start, end, subjects.get(index, [])) if outcome else ():
-                for activity in {item.finding.value: item for item in here}.values():
-                    assert outcome
-                    votes[name, activity.finding.value][outcome].append(sure * activity.probability)
+            about = dict(_subjects(text, start, end, subjects.get(index, [])))
+            for name, sure in about.items():
+                for value, chance in {item.finding.value: item.probability for item in here}.items():
+                    votes[name, value][outcome] += 1 / len(about) ** 0.5
+                    chances[name, value] = sure * chance
     links = []
     for (name, value), outcomes in votes.items():
-        outcome, scores = max(outcomes.items(), key=lambda item: (len(item[1]), item[0] != Outcome.ACTIVE))
-        agreement = len(scores) / (sum(map(len, outcomes.values())) + 0.5)
-        links.append(ActivityLink(name, value, outcome, round(max(scores) * agreement, 4)))
+        outcome, weight = max(outcomes.items(), key=lambda item: (item[1], item[0] != Outcome.ACTIVE))
+        agreement = weight / (sum(outcomes.values()) + 0.25)
+        links.append(ActivityLink(name, value, outcome, round(chances[name, value] * agreement, 4)))
     return tuple(sorted(links, key=lambda link: -link.score))
 
 

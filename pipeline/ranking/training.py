@@ -68,7 +68,7 @@ def adapt(live: Ranker, examples: Sequence[Example], vocabulary: Vocabulary, sta
 def _adapted(prop: Property, start: Weights, papers: Mapping[int, Labelled]) -> tuple[Weights, dict[int, Weights]]:
     """The new weights, and for each paper those fitted without it. `start` stays unless cross-validation beats it."""
     order = list(papers)
-    held_out = {}
+    held_out: dict[int, Weights] = {}
     for fold in range(min(FOLDS, len(order))):
         hidden = set(order[fold::FOLDS])
         weights = fit(prop, start, [papers[index] for index in order if index not in hidden], FROM_SHIPPED)
