@@ -62,9 +62,10 @@ def main(folder: Path, folds: int) -> None:
                 right["parent first"].append(bool(parents & set(offered[:1])))
                 right["parent in top 5"].append(bool(parents & set(offered[:5])))
                 right["original parent in top 5"].append(bool(set(truth.parents) & set(offered[:5])))
+        seconds = (time.perf_counter() - started) / folds
         figures = ", ".join(f"{measure} {mean(hits):.3f}" for measure, hits in right.items())
         print(
-            f"{name}: {len(right['relations'])} terms, {figures}; {(time.perf_counter() - started) / folds:.0f} s a fold",
+            f"{name}: {len(right['relations'])} terms, {figures}; {seconds:.0f} s a fold",
             flush=True,
         )
 

@@ -49,7 +49,7 @@ def similarities(papers: Mapping[str, Document]) -> dict[str, np.ndarray]:
 
 def graded(reports: list[Report], grade: Callable[[set[tuple[str, str]]], int]) -> Grades:
     """Every pair of papers, by what their curated records have in common."""
-    facts = defaultdict(set)
+    facts: dict[str, set[tuple[str, str]]] = defaultdict(set)
     for report in reports:
         facts[report.paper] |= {
             (rank, name) for rank, name in zip(("genus", "family"), taxa(report.species)[1:], strict=True) if name
@@ -84,7 +84,8 @@ def main(source: Path, pairs: Path | None) -> None:
         grades: dict[str, dict[str, int]] = defaultdict(dict)
         for ours, theirs, grade in (row for row in read_rows(pairs) if len(row) == 3 and row[2] in ("0", "1", "2")):
             grades[ours][theirs] = int(grade)
-        return report(pairs.name, list(papers), similarities(papers), grades)
+        report(pairs.name, list(papers), similarities(papers), grades)
+        return
     papers = nubbe.documents(source)
     scores, reports = similarities(papers), nubbe.reports(source, papers)
     by_taxon = graded(

@@ -13,7 +13,7 @@ _PRECEDENCE = [Verdict.WITHDRAW, Verdict.REJECT, Verdict.ACCEPT]
 
 
 def slot_of(decision: Decision) -> Slot:
-    return decision.property, decision.term and (decision.term.root_id or decision.term.pk)
+    return decision.property, (decision.term.root_id or decision.term.pk) if decision.term else None
 
 
 def latest(decisions: Iterable[Decision]) -> list[Decision]:

@@ -1,4 +1,7 @@
-"""A backup is a ZIP of the database's dump and every stored file. It knows nothing of tables, so any release can make one."""
+"""A backup is a ZIP of the database's dump and every stored file.
+
+It knows nothing of tables, so it can be made before a migration.
+"""
 
 import json
 import os

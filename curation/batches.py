@@ -30,12 +30,12 @@ class Batch:
         self.standing = annotations.seen_by(paper, by) if paper.double else annotations.standing(self.earlier)
 
     def verdict_on(self, prop: str, term: Term | None) -> str:
-        decision = self.standing.get((prop, term and term.pk))
+        decision = self.standing.get((prop, term.pk if term else None))
         return decision.verdict if decision else Verdict.WITHDRAW
 
     def decide(self, prop: str, term: Term | None, verdict: str, seen: str | None = None, **details: Any) -> None:
         """Saying again what already stands changes nothing. `seen` is the verdict that the user was looking at."""
-        slot, now = (prop, term and term.pk), self.verdict_on(prop, term)
+        slot, now = (prop, term.pk if term else None), self.verdict_on(prop, term)
         stands = self.standing.get(slot)
         if verdict == now and (stands is None or details.get("reason", "") in ("", stands.reason)):
             return

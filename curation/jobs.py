@@ -133,7 +133,7 @@ def _attempt(job: Job) -> str:
 
 
 def _upload_of(job: Job) -> QuerySet[Upload]:
-    return Upload.objects.filter(pk=job.subject if job.kind == Job.Kind.READ else None, paper=None)
+    return Upload.objects.filter(pk__in=[job.subject] if job.kind == Job.Kind.READ else [], paper=None)
 
 
 def _lock_key(job: Job) -> tuple[int, int]:

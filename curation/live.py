@@ -40,7 +40,7 @@ def vocabulary(terms: QuerySet[Term], papers: Mapping[int, int]) -> Vocabulary:
 
 @lru_cache(maxsize=2)
 def _vocabulary(rows: tuple[tuple[str, str, tuple[str, ...], int], ...]) -> Vocabulary:
-    return Vocabulary([KnownTerm(Property(prop), *rest) for prop, *rest in rows])
+    return Vocabulary([KnownTerm(Property(prop), value, synonyms, papers) for prop, value, synonyms, papers in rows])
 
 
 @lru_cache(maxsize=2)

@@ -39,7 +39,9 @@ def untouched() -> PaperQuerySet:
 
 def renew_mentioning(term: Term) -> None:
     """A value that had to be typed in is then suggested for the waiting papers that mention it."""
-    mentions = Passage.objects.filter(words=SearchQuery(term.value.split(" (")[0], "english", search_type="phrase"))
+    mentions = Passage.objects.filter(
+        words=SearchQuery(term.value.split(" (")[0], config="english", search_type="phrase")
+    )
     for pk in untouched().filter(pk__in=mentions.values("paper")).values_list("pk", flat=True)[:20]:
         jobs.enqueue(Job.Kind.SUGGEST, pk)
 

@@ -86,8 +86,9 @@ class Editor:
             raise ConflictError(f"Someone else has just changed {entry}. Open the tab again to see their version.")
         if isinstance(entry, Sample) and (entry.records.exists() or entry.results.exists()):
             raise RefusedError(f"{entry} still has records or results. Move or delete those first.")
-        for result in entry.results.all() if isinstance(entry, Record) else ():
-            self.delete(result, result.version)
+        if isinstance(entry, Record):
+            for result in entry.results.all():
+                self.delete(result, result.version)
         own = [field.name for field in entry._meta.fields if field.name not in UNTOLD]
         held = "; ".join(f"{field}: {getattr(entry, field)}" for field in own if getattr(entry, field))
         history.record(self.paper, self.by, f"deleted the {_kind(entry)} {entry} ({held})")

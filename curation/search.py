@@ -15,7 +15,7 @@ RANKED = 2000
 
 
 def by_words(text: str, papers: QuerySet[Paper], count: int = 40) -> list[Passage]:
-    query = SearchQuery(text, "english", search_type="websearch")
+    query = SearchQuery(text, config="english", search_type="websearch")
     having = Passage.objects.filter(words=query, paper__in=papers).values("pk")[:RANKED]
     best = Passage.objects.filter(pk__in=having).order_by(SearchRank(F("words"), query).desc(), "pk")
     shown = SearchHeadline("text", query, config="english", start_sel=START, stop_sel=STOP, highlight_all=True)

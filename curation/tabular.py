@@ -135,7 +135,7 @@ class _Row:
         )
 
     def _percentage(self, meaning: Meaning, cell: str) -> None:
-        """A trace is a record with no percentage; a dash or a zero means that this sample does not have the compound."""
+        """A trace is a record with no percentage; a dash or a zero means that the sample lacks the compound."""
         trace, amount = columns.says("cells", "trace", cell), quantities.potency(cell.replace("%", ""), self.mark)
         if amount and amount.value > 100:
             raise ValueError(f"{cell} is not a percentage.")
@@ -144,7 +144,8 @@ class _Row:
             record = self._record(self._sample(meaning.sample))
             if record.percentage not in (None, share):
                 raise ValueError(
-                    f"{record} already has {record.percentage}% in this sample. Give each column its own sample, or untick the row."
+                    f"{record} already has {record.percentage}% in this sample. "
+                    "Give each column its own sample, or untick the row."
                 )
             self.editor.save(record, {"percentage": share})
 

@@ -63,9 +63,9 @@ def likely_duplicates(prop: Property) -> list[tuple[Term, Term]]:
     used = Term.objects.filter(property=prop, root=None).annotate(
         uses=Count("annotations", Q(annotations__accepted=True))
     )
-    stored = list(used.filter(uses__gt=0).order_by("-uses", "pk"))
-    by_key = {term.key: term for term in stored}
-    starters = [by_key.pop(term_key(prop, value), None) or terms.draft(prop, value) for value in starter_values(prop)]
+    stored: list[Term] = list(used.filter(uses__gt=0).order_by("-uses", "pk"))
+    by_key: dict[str, Term] = {term.key: term for term in stored}
+    starters = [by_key.pop(term_key(prop, value), terms.draft(prop, value)) for value in starter_values(prop)]
     # Near spellings begin alike, so only those are compared.
     alike = defaultdict(list)
     for term in [*starters, *by_key.values()]:

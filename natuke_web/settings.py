@@ -1,24 +1,23 @@
 """Django's settings. docs/server.md lists the environment variables."""
 
+from os import environ as env
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import environ
+from psycopg.conninfo import conninfo_to_dict
 
 from natuke_web import home, services
-
-env = environ.Env()
 
 # A wheel carries templates/ and static/ inside this package; a checkout has them beside it.
 _package = Path(__file__).parent
 ASSETS = _package if (_package / "templates").exists() else _package.parent
 
-SECRET_KEY = env.str("NATUKE_SECRET_KEY", "") or home.secret()
-PUBLIC_URL = env.str("NATUKE_URL", "").rstrip("/")
-LISTENS_BEYOND_LOOPBACK = env.bool("NATUKE_BEYOND_LOOPBACK", False)
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("NATUKE_HOSTS", default=[])]
+SECRET_KEY = env.get("NATUKE_SECRET_KEY", "") or home.secret()
+PUBLIC_URL = env.get("NATUKE_URL", "").rstrip("/")
+LISTENS_BEYOND_LOOPBACK = env.get("NATUKE_BEYOND_LOOPBACK") == "True"
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.get("NATUKE_HOSTS", "").replace(",", " ").split()]
 if PUBLIC_URL:
-    ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname)
+    ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 BEHIND_HTTPS_PROXY = PUBLIC_URL.startswith("https://")
 if BEHIND_HTTPS_PROXY:
@@ -76,21 +75,21 @@ TEMPLATES = [
     }
 ]
 
+_embedded = {"dbname": "postgres", "user": services.DATABASE_USER, "host": str(home.sockets()), "port": "5432"}
+_login = conninfo_to_dict(env["DATABASE_URL"]) if env.get("DATABASE_URL") else _embedded
 DATABASES = {
     "default": {
-        **(
-            env.db_url("DATABASE_URL")
-            if env.str("DATABASE_URL", "")
-            else {"NAME": "postgres", "USER": services.DATABASE_USER, "HOST": str(home.sockets()), "PORT": 5432}
-        ),
         "ENGINE": "django.db.backends.postgresql",
+        "NAME": _login.pop("dbname", ""),
+        **{name.upper(): _login.pop(name, "") for name in ("user", "password", "host", "port")},
+        "OPTIONS": _login,
         "CONN_MAX_AGE": None,
         "CONN_HEALTH_CHECKS": True,
     }
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-REDIS_URL = env.str("REDIS_URL", "") or f"unix://{home.sockets()}/redis"
+REDIS_URL = env.get("REDIS_URL", "") or f"unix://{home.sockets()}/redis"
 CELERY_BROKER_URL = REDIS_URL.replace("unix://", "redis+socket://", 1)
 CELERY_BROKER_TRANSPORT_OPTIONS = {"visibility_timeout": 3600}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
@@ -101,7 +100,7 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 
-MEDIA_ROOT = env.str("NATUKE_FILES", "") or home.path() / "files"
+MEDIA_ROOT = env.get("NATUKE_FILES", "") or home.path() / "files"
 STORAGES = {
     "default": {"BACKEND": "curation.files.DurableStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
@@ -135,7 +134,7 @@ AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
 AXES_VERBOSE = False
 
 USE_I18N = False
-TIME_ZONE = env.str("NATUKE_TIME_ZONE", "UTC")
+TIME_ZONE = env.get("NATUKE_TIME_ZONE", "UTC")
 
 LOGGING = {
     "version": 1,

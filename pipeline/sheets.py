@@ -81,7 +81,8 @@ def _regularity(text: str, delimiter: str) -> tuple[int, int]:
 
 def _workbook_rows(data: bytes) -> Iterator[list[str]]:
     try:
-        sheet = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False).get_sheet_by_index(0)
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)  # type: ignore[call-arg]
+        sheet = workbook.get_sheet_by_index(0)
         for row in sheet.to_python(skip_empty_area=False, nrows=MAX_ROWS + 1):
             yield [_cell_text(cell) for cell in row]
     except CalamineError as error:

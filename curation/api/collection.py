@@ -1,4 +1,4 @@
-from typing import Any, Literal
+from typing import Any
 
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
@@ -6,7 +6,6 @@ from ninja import Query, Router, Status
 
 from curation import querying, records, stages
 from curation.api import shapes
-from curation.exporting.formats import FORMATS
 from curation.filters import Filter
 from curation.importing.matching import cell
 from curation.models import Job, Paper, Record, Result, Role, Sample, Stage
@@ -15,7 +14,6 @@ from curation.views.collection import exported, with_details
 from pipeline.sheets import decode
 
 router = Router()
-FormatName = Literal[tuple(FORMATS)]  # type: ignore[valid-type]
 
 
 @router.get("/records", response=shapes.RecordPage)
@@ -60,7 +58,7 @@ def delete_record(request: Request, pk: int, version: int) -> Any:
 
 
 @router.get("/export")
-def export(request: Request, wanted: Query[shapes.FilterIn], format: FormatName = "csv") -> Any:
+def export(request: Request, wanted: Query[shapes.FilterIn], format: shapes.FormatName = "csv") -> Any:
     """The file itself."""
     return exported(format, Filter(**wanted.dict()))
 
@@ -106,7 +104,7 @@ def _shaped(ids: list[int]) -> list[dict[str, Any]]:
         }
 
     def sample(found: Sample | None) -> dict[str, str] | None:
-        return found and {name: cell(found, name) for name in shapes.SampleIn.model_fields}
+        return {name: cell(found, name) for name in shapes.SampleIn.model_fields} if found else None
 
     return [
         {name: getattr(record, name, None) for name in shapes.RecordOut.model_fields}

@@ -5,9 +5,11 @@ from typing import Annotated, Any, Literal
 
 from ninja import Field, Schema
 
+from curation.exporting.formats import FORMATS
 from curation.models import Reason, Verdict
 from pipeline.properties import Property
 
+FormatName = Annotated[str, Field(json_schema_extra={"enum": list(FORMATS)})]
 Text = Annotated[str, Field(max_length=10_000, pattern=r"^[^\x00]*$")]
 
 

@@ -1,1 +1,1 @@
-"""Writing the collection out. Every format starts from `snapshot`, which holds only what people accepted or imported."""
+"""Writing the collection out. Every format starts from `snapshot`, which holds only what was accepted or imported."""

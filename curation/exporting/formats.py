@@ -11,6 +11,7 @@ from django.db import connection, transaction
 from curation import describing
 from curation.exporting import chemistry, graphs, tables, triples
 from curation.filters import Filter
+from curation.refusals import RefusedError
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,12 @@ FORMATS = {
 }
 
 
+def named(name: str) -> Format:
+    if name not in FORMATS:
+        raise RefusedError(f"There is no such format. Choose from {', '.join(FORMATS)}.")
+    return FORMATS[name]
+
+
 def write(name: str, file: BinaryIO, wanted: Filter) -> None:
     """From one snapshot of the database, however long it takes and whoever is curating."""
     describing.describe_new_terms()
@@ -46,7 +53,7 @@ def write(name: str, file: BinaryIO, wanted: Filter) -> None:
     with transaction.atomic(), connection.cursor() as cursor:
         if outermost:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-        FORMATS[name].write(file, wanted)
+        named(name).write(file, wanted)
 
 
 def spool(name: str, wanted: Filter) -> BinaryIO:

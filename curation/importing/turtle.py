@@ -23,7 +23,7 @@ def rows(data: bytes, suffix: str) -> Iterator[tuple[str, Cells]]:
     graph = _Graph()
     try:
         for triple in pyoxigraph.parse(sheets.decode(data), FORMATS[suffix]):
-            graph.add(triple.subject.value, triple.predicate.value, triple.object.value)  # type: ignore[union-attr]
+            graph.add(triple.subject.value, triple.predicate.value, triple.object.value)
     except (SyntaxError, AttributeError) as error:
         raise RefusedError(f"This is not valid {FORMATS[suffix].name}: {error}") from error
     for node in list(graph.nodes):

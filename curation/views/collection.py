@@ -3,11 +3,11 @@ from typing import Any
 
 from django import forms
 from django.db.models import Count, Prefetch
-from django.http import FileResponse, Http404, HttpResponse
+from django.http import FileResponse, HttpResponse
 from django.shortcuts import render
 
 from curation import search
-from curation.exporting.formats import FORMATS, spool
+from curation.exporting.formats import FORMATS, named, spool
 from curation.filters import Filter
 from curation.models import Annotation, Record, Result, Term
 from curation.refusals import RefusedError
@@ -89,13 +89,11 @@ def sites(request: Request) -> HttpResponse:
 
 
 def export(request: Request) -> FileResponse:
-    if (name := request.GET.get("format", "csv")) not in FORMATS:
-        raise Http404
-    return exported(name, filter_of(request))
+    return exported(request.GET.get("format", "csv"), filter_of(request))
 
 
 def exported(name: str, wanted: Filter) -> FileResponse:
-    form = FORMATS[name]
+    form = named(name)
     response = FileResponse(spool(name, wanted), content_type=form.content_type, as_attachment=True, filename=form.file)
     response.block_size = 2**18
     return response

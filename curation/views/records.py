@@ -17,7 +17,7 @@ SAMPLE_KEY = r"^\d{1,18}(:\d{0,18})?$"
 
 
 class NumberField(forms.FloatField):
-    def to_python(self, value: Any) -> float | None:
+    def to_python(self, value: Any) -> Any:
         try:
             return quantities.number(value.strip().removesuffix("%")) if value and value.strip() else None
         except ValueError as error:

@@ -1,4 +1,4 @@
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
 
@@ -23,7 +23,7 @@ def tab(request: Request, pk: int) -> HttpResponse:
 
 @require_POST
 @role_required(Role.REVIEWER)
-def settle(request: Request, pk: int) -> HttpResponse:
+def settle(request: Request, pk: int) -> HttpResponseBase:
     form = cleaned(DecisionForm(request.POST))
     review.decide(_twice_curated(pk), form["property"], form["value"], form["verdict"], request.user, seen=form["seen"])
     return tab(request, pk)

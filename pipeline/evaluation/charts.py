@@ -15,7 +15,7 @@ Series = Mapping[str, Mapping[int, float]]
 
 def template(name: str) -> jinja2.Template:
     source = files(__package__).joinpath(name).read_text(encoding="utf-8")
-    return jinja2.Template(source, autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    return jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string(source)
 
 
 def line_chart(title: str, series: Series, across: str = "stage", logarithmic: bool = False) -> str:

@@ -42,7 +42,7 @@ def curated_values(path: Path) -> dict[str, set[Node]]:
     kinds = {column: str(prop) for prop, column in nubbe.PROPERTY_COLUMNS.items()}
     kinds |= {column: column for column in (nubbe.CLASS_COLUMN, *nubbe.DESCRIPTORS)}
     keys = {column_key(column): kind for column, kind in kinds.items()}
-    values = defaultdict(set)
+    values: dict[str, set[Node]] = defaultdict(set)
     for row in read_table(path, ["doi"]):
         values[row["doi"]] |= {Node(kind, row[key]) for key, kind in keys.items() if row.get(key)}
     return values

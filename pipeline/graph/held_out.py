@@ -13,7 +13,7 @@ def held_out_neighbourhoods(
 ) -> dict[str, Neighbourhood]:
     """The neighbourhood of each paper in `keys`, as if it had been new."""
     order = sorted(keys, key=tie_order)
-    found = {}
+    found: dict[str, Neighbourhood] = {}
     for fold in range(min(folds, len(order))):
         hidden = set(order[fold::folds])
         embedding = ephen(build([paper.uncurated() if paper.key in hidden else paper for paper in papers]))

@@ -48,7 +48,7 @@ class Evaluation:
 
     def text(self) -> str:
         lines = [
-            f"Trained up to {self.year}; {self.undated} papers have no year. ROC AUC, 95% interval, thirds by importance:"
+            f"Trained up to {self.year}; {self.undated} papers have no year. AUC, 95% interval, thirds by importance:"
         ]
         for kind, figures in self.figures.items():
             lines.append(f"{kind}: {self.positives[kind]} later links")
@@ -105,7 +105,7 @@ def evaluate(
 
 
 def _cases(links: list[Link], past: Knowledge, ever: Knowledge) -> Iterator[tuple[Link, list[Link]]]:
-    """A negative keeps the source. A species' negative compounds are later ones too, or being new would give it away."""
+    """A negative keeps the source. A species' negative compounds are later ones too, or newness would tell."""
     rng = random.Random(0)
     pools = {ACTIVITY: past.nodes(ACTIVITY), COMPOUND: sorted({link.target for link in links})}
     for link in links:

@@ -37,7 +37,7 @@ class Path:
 
 def fingerprints(smiles: Sequence[str]) -> Vectors:
     bits = "".join(structures.identify(text).morgan or "" if text else "0" * FINGERPRINT_BITS for text in smiles)
-    return (np.frombuffer(bits.encode(), np.uint8) == ord("1")).reshape(-1, FINGERPRINT_BITS).astype(np.float32)
+    return np.array(np.frombuffer(bits.encode(), np.uint8) == ord("1"), np.float32).reshape(-1, FINGERPRINT_BITS)
 
 
 def tanimoto(ours: Vectors, theirs: Vectors) -> Vectors:
@@ -123,12 +123,12 @@ class Predictor:
         ]
 
     def why_species(self, species: str, target: Node, count: int = 3) -> list[Path]:
-        """Its nearest relatives that have the target, then their compounds that are most like it or like active ones."""
+        """Its nearest relatives that have the target, then their compounds most like it or like active ones."""
         kin, label = self.kinship(species), self.known.labels
         relatives = [self.species[row] for row in np.argsort(-kin, kind="stable") if kin[row]]
         paths = [
             self._path(
-                f"{label[node]}, of the same {'genus' if taxa(label[node])[1] == taxa(species)[1] else 'family'}: {label[target]}",
+                f"Its relative {label[node]}: {label[target]}",
                 node,
                 target,
             )

@@ -47,7 +47,8 @@ def for_species(predictor: Predictor, species: str) -> list[Lead]:
 
 def for_collection(predictor: Predictor, each: int = 200) -> list[Lead]:
     """Up to so many of each kind, with at most three for one compound or species."""
-    known, guesses = predictor.known, []
+    known = predictor.known
+    guesses: list[Guess] = []
     for start in range(0, len(predictor.compounds), 1000):
         scores = predictor.compound_activities(predictor.prints[start : start + 1000])
         for node, row in zip(predictor.compounds[start:], scores, strict=False):

@@ -11,7 +11,7 @@ NEIGHBOURS, MATCHES = 12, 40
 
 
 class AttributeCandidates:
-    """They come from similar defined terms, from what a phrase has meant before, and from concepts that the label names."""
+    """They come from similar defined terms, from what a phrase has meant before, and from names in the label."""
 
     def __init__(self, ontology: Ontology) -> None:
         self.ontology = ontology

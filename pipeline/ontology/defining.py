@@ -26,7 +26,8 @@ class _Chooser(Generic[T]):
     """Learns from the ontology's own terms, each treated as if it were new, which candidates are right."""
 
     def __init__(self, examples: Iterable[tuple[Mapping[T, list[float]], Collection[T]]]) -> None:
-        rows, right = [], []
+        rows: list[list[float]] = []
+        right = []
         for candidates, answers in examples:
             rows += candidates.values()
             right += [candidate in answers for candidate in candidates]

@@ -27,14 +27,14 @@ def test_the_same_file_twice_is_one_paper(paper):
 
 
 def test_another_file_with_the_same_doi_is_kept_aside_and_can_be_made_a_paper():
-    first = lab.add_paper("10.5555/ABC")
-    second = intake.receive("copy.pdf", writing.pdf("10.5555/abc")).upload
+    first = lab.add_paper("10.5555/ABC1")
+    second = intake.receive("copy.pdf", writing.pdf("10.5555/abc1")).upload
     lab.work()
     second.refresh_from_db()
     assert (second.state, second.paper) == ("duplicate", first)
     intake.read_again(second, doi="")
     lab.work()
-    assert sorted(Paper.objects.values_list("doi", flat=True)) == ["", "10.5555/ABC"]
+    assert sorted(Paper.objects.values_list("doi", flat=True)) == ["", "10.5555/ABC1"]
 
 
 def test_a_file_that_cannot_be_read_says_why_and_the_others_go_on():

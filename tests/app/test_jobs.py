@@ -5,7 +5,7 @@ import pytest
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from curation import files, integrity, intake, jobs
+from curation import files, intake, integrity, jobs
 from curation.models import Annotation, Job, Upload
 from tests import lab, writing
 

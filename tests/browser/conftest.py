@@ -20,7 +20,7 @@ expect.set_options(timeout=60_000)
 
 @pytest.fixture(scope="package")
 def server(django_db_setup):
-    database = f"postgres://natuke@{home.sockets()}/{connection.settings_dict['NAME']}"
+    database = f"postgresql://natuke@/{connection.settings_dict['NAME']}?host={home.sockets()}"
     installation = Installation(home.path(), DATABASE_URL=database, REDIS_URL=settings.REDIS_URL)
     installation.up()
     yield installation

@@ -26,11 +26,11 @@ def create_account(page, name):
 def test_from_the_first_visit_through_upload_review_and_retrain_to_export(visit):
     page = visit(None)
     create_account(page, "first")
-    pepper = writing.pdf("10.5555/pepper")
+    pepper = writing.pdf("10.5555/pepper1")
     files = {
         "pepper.pdf": pepper,
         "broken.pdf": pepper[:200],
-        "senna.pdf": writing.pdf("10.5555/senna", species="Senna alata"),
+        "senna.pdf": writing.pdf("10.5555/senna1", species="Senna alata"),
         "again.pdf": pepper,
     }
     page.evaluate(DROP, [[name, list(data)] for name, data in files.items()])
@@ -43,7 +43,7 @@ def test_from_the_first_visit_through_upload_review_and_retrain_to_export(visit)
     keys = ["Shift+A", "w", "c", "d", "Enter"]
     press(page, *keys)
     expect(page.get_by_role("heading", level=1)).to_contain_text("Senna alata")
-    assert lab.with_doi("10.5555/pepper").records.count() == 5
+    assert lab.with_doi("10.5555/pepper1").records.count() == 5
 
     page.goto("/stages/")
     page.get_by_role("button", name="Retrain").click()
@@ -61,7 +61,7 @@ def test_from_the_first_visit_through_upload_review_and_retrain_to_export(visit)
         for r in exported
     }
     assert ("piperine", "Antifungal", "Piper aduncum (Piperaceae)", "Araraquara/SP", "first") in found
-    assert 'nubbeprop:doi "10.5555/pepper"' in download(
+    assert 'nubbeprop:doi "10.5555/pepper1"' in download(
         page, page.get_by_role("link", name="Turtle").get_attribute("href")
     )
 

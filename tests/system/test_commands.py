@@ -15,12 +15,12 @@ def lines(done):
 
 def test_read_and_suggest_do_the_rest_name_the_bad_file_and_store_nothing(install, tmp_path):
     natuke, good, bad = install(), tmp_path / "good.pdf", tmp_path / "bad.pdf"
-    good.write_bytes(writing.pdf("10.5555/good"))
+    good.write_bytes(writing.pdf("10.5555/good1"))
     bad.write_bytes(b"<html><body>Access denied</body></html>")
     read, suggested = natuke.run("read", bad, good, ok=False), natuke.run("suggest", "--json", bad, good, ok=False)
     assert all(f"{bad}: " in done.stderr and "HTML" in done.stderr for done in (read, suggested))
     assert [(paper["file"], paper["doi"], paper["year"]) for paper in lines(read) + lines(suggested)] == [
-        (str(good), "10.5555/good", 2021)
+        (str(good), "10.5555/good1", 2021)
     ] * 2
     best = lines(suggested)[0]["suggestions"]["species"][0]
     assert (best["value"], best["evidence"][0]["page"]) == ("Piper aduncum (Piperaceae)", 1)

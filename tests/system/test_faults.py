@@ -140,7 +140,7 @@ def test_a_second_up_prints_the_url_and_leaves_the_first_running(natuke):
 
 def test_a_worker_with_another_home_takes_its_share(natuke, install):
     shared = {
-        "DATABASE_URL": f"postgres://natuke@{natuke.sockets}/postgres",
+        "DATABASE_URL": f"postgresql://natuke@/postgres?host={natuke.sockets}",
         "REDIS_URL": f"unix://{natuke.sockets}/redis",
     }
     second = install("second", NATUKE_FILES=str(natuke.home / "files"), **shared)

@@ -5,7 +5,6 @@ from typing import Any
 
 from curation import files
 from curation.management.base import Base
-from curation.refusals import RefusedError
 
 
 class Command(Base):
@@ -20,8 +19,6 @@ class Command(Base):
         from curation.exporting import formats
         from curation.filters import Filter
 
-        if format not in formats.FORMATS:
-            raise RefusedError(f"There is no format {format}. Choose from {', '.join(formats.FORMATS)}.")
         if format == "benchmark" and out.suffix != ".zip":
             with formats.spool(format, Filter()) as packed:
                 zipfile.ZipFile(packed).extractall(out)

@@ -39,7 +39,8 @@ class Command(Base):
             result = leads.evaluate(evaluate, _components(options["importance"]) if options["importance"] else None)
             if options["out"]:
                 options["out"].write_bytes(b"".join(sheets.csv_chunks(result.table)))
-            return self.stdout.write(result.text())
+            self.stdout.write(result.text())
+            return
         known = leads.predictor()
         if not queries:
             for source, found in groupby(
@@ -54,7 +55,7 @@ class Command(Base):
 
     def show(self, query: str, found: "list[Lead]", json: bool) -> None:
         cited = papers.by_key({key for lead in found for path in lead.why for key in path.papers})
-        listed = [
+        listed: list[dict[str, Any]] = [
             {
                 "property": lead.link.target.kind,
                 "value": lead.value,
@@ -68,7 +69,8 @@ class Command(Base):
             for lead in found
         ]
         if json:
-            return self.emit({"query": query, "leads": listed})
+            self.emit({"query": query, "leads": listed})
+            return
         lines = ("  {score:4.0%}  {property}: {value}\n        {why[0]}".format(**lead) for lead in listed[:10])
         self.stdout.write("\n".join([f"{query} (hypotheses)", *lines]))
 

@@ -15,7 +15,8 @@ class Command(Base):
         job.refresh_from_db()
         stage = stages.live()
         if job.error or stage is None:
-            return self.fail("The retrain failed, and nothing was changed", job.error)
+            self.fail("The retrain failed, and nothing was changed", job.error)
+            return
         summary = "{papers} papers, {trained} of them curated, {topics} topics, {edges} edges".format(**stage.counts)
         self.stdout.write(f"{stage} is live: {summary} ({stage.seconds:.0f} s).")
         if stage.held_back:

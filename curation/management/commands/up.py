@@ -34,7 +34,8 @@ class Command(Base):
             lock = FileLock(run / "up.lock").acquire(timeout=0)
         except Timeout:
             self.tell("NatUKE is already running in this home.")
-            return self.stdout.write((run / "url").read_text())
+            self.stdout.write((run / "url").read_text())
+            return
         with lock:
             supervisor.end_orphans(run / "children.json")
             host = socket.gethostbyname(host) if ":" not in host else host

@@ -1,0 +1,35 @@
+"""The natuke command, as the benchmarks start and time it."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from benchmarks.timing import show
+
+NATUKE = [sys.executable, str(Path(__file__).parent.parent / "manage.py")]
+
+
+def command(name: str, *arguments: object) -> None:
+    started = time.perf_counter()
+    process = subprocess.Popen([*NATUKE, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{name} failed")
+    show(f"{name} ({usage.ru_maxrss / 1024:.0f} MB)", [time.perf_counter() - started])
+
+
+@contextmanager
+def server() -> Iterator[str]:
+    started = time.perf_counter()
+    with subprocess.Popen([*NATUKE, "up", "--port", "0"], stdout=subprocess.PIPE, text=True) as process:
+        try:
+            url = process.stdout.readline().split()[-1] if process.stdout else ""
+            show("up", [time.perf_counter() - started])
+            time.sleep(10)  # The workers load their models.
+            yield url
+        finally:
+            process.terminate()
