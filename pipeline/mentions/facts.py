@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pipeline.mentions import gazetteer, taxonomy
 from pipeline.mentions.gazetteer import NO_TOWN, Kind, place_key
-from pipeline.mentions.wordlists import wordlist
+from pipeline.mentions.wordlists import is_ordinary, wordlist
 from pipeline.properties import Property
 from pipeline.spelling import fold, without_family
 
@@ -25,6 +25,12 @@ def facts(prop: Property, value: str) -> Facts:
     if prop == Property.SPECIES:
         return _of_species(value)
     return _of_site(value) if prop == Property.SITE else Facts()
+
+
+def prepare() -> None:
+    """Build the indexes of places and words if this machine lacks them, so that the first paper needn't wait."""
+    gazetteer.named("")
+    is_ordinary("")
 
 
 def starter_values(prop: Property) -> list[str]:

@@ -25,7 +25,7 @@ WELL_KNOWN = 100_000
 _WORDS = wordlist("places")
 _LETTERS = r"[^\W\d_]"
 # Broken accents and line breaks leave marks and spaces inside a word.
-_WORD = rf"[A-ZÀ-Þ]{_LETTERS}{{0,30}}(?:(?:[´˜ˆ¸~'’&%] ?|- ?)[a-zß-ÿ]{{1,20}}){{0,2}}"
+_WORD = rf"[A-ZÀ-Þ]{_LETTERS}{{0,30}}(?:(?:[´˜ˆ¸~'’&%^\ufffd] ?|- ?)[a-zß-ÿ]{{1,20}}){{0,2}}"
 _JOINER = "|".join(phrases(_WORDS["joiners"]))
 _PHRASE = re.compile(rf"(?<!\w){_WORD}(?:[ -](?:(?:{_JOINER}) ){{0,2}}{_WORD}){{0,11}}")
 _WORD_PATTERN = re.compile(_WORD)
@@ -33,6 +33,7 @@ _REGION = "|".join(phrases(_WORDS["region_words"]))
 _REGION_BEFORE = re.compile(rf"(?:{_REGION})s? (?:of|d[eoa]l?) $")
 _REGION_AFTER = re.compile(rf" (?:{_REGION})\b(?! (?:univ|park))")
 _TOWN_BEFORE = re.compile(rf"(?:{'|'.join(phrases(_WORDS['town_words']))}) (?:of|de) $")
+_AT_BEFORE = re.compile(r"\b(?:in|at|near|em|en|village of) $")
 _PERSON_BEFORE = re.compile(r"(?:\b[A-Z]\.|\b(?:Dra?|Profa?|Mrs?|Sra?)\.?|\bby|\bpor) ?(?:d[aeo]s? )?$")
 _PERSON_AFTER = re.compile(r",? [A-Z]\.|,? et al|,? [A-Z]{1,3}[,;.] [A-Z][a-z]+ [A-Z]{1,3}\b|,? \(?(?:19|20)\d\d")
 _CODE_BEFORE = re.compile(r"[a-zß-ÿ][´)]? ?[-–,/(.]? ?$")
@@ -58,15 +59,13 @@ def _listed(name: str) -> frozenset[str]:
 
 def find_places(text: Text) -> list[Finding]:
     names = list(_names(text))
-    countries = Counter(
-        place.country for name in names for place in name.places if place.kind == Kind.COUNTRY or _is_state(place)
-    )
+    countries = Counter(place.country for name in names for place in name.places if _is_area(place))
     found: dict[Place, list[Mention]] = defaultdict(list)
     qualifying: set[int] = set()
     for index, name in enumerate(names):
         reach = min(name.end + QUALIFIER_REACH, text.sentence_at(name.start)[1] + 12)
-        following = [later for later in names[index + 1 : index + 5] if later.start <= reach]
-        for place, marks in _settle(text, name, following, countries, name.start in qualifying):
+        following = [later for later in names[index + 1 : index + 5] if name.end <= later.start <= reach]
+        for place, marks in _Setting(text, name, following, countries, name.start in qualifying).places():
             found[place].append(Mention(name.start, name.end, (*name.marks, *marks)))
             if "qualified" in marks or (place.kind == Kind.TOWN and not is_ordinary(name.key)):
                 qualifying.update(later.start for later in following if _contains(later, place))
@@ -78,6 +77,11 @@ def find_places(text: Text) -> list[Finding]:
 
 def _is_state(place: Place) -> bool:
     return place.kind == Kind.REGION and place.country == BRAZIL
+
+
+def _is_area(place: Place) -> bool:
+    """What can follow the slash of a site."""
+    return place.kind == Kind.COUNTRY or _is_state(place)
 
 
 def _names(text: Text) -> Iterator[_Name]:
@@ -130,7 +134,7 @@ def _longest(text: Text, words: Sequence[Span]) -> tuple[_Name | None, int]:
 def _misread(text: Text, words: Sequence[Span]) -> Iterator[_Name]:
     """Words that no place has, where a place is likely: a misread state, or perhaps a misread town."""
     start, states = words[0][0], _states()
-    if _PERSON_BEFORE.search(text.raw, max(0, start - 16), start):
+    if _follows_person(text, start):
         return
     for _, end in reversed(words):
         key = place_key(text.folded[start:end])
@@ -151,86 +155,118 @@ def _closest(key: str, keys: Sequence[str]) -> str | None:
     return match[0] if match else None
 
 
+def _follows_person(text: Text, start: int) -> bool:
+    return bool(_PERSON_BEFORE.search(text.raw, max(0, start - 16), start))
+
+
+def _within(place: Place, area: Place) -> bool:
+    return area.area == place.area if _is_state(area) else area.country == place.country
+
+
 def _contains(name: _Name, place: Place) -> bool:
-    return any(
-        other.kind > place.kind and (other.area == place.area if _is_state(other) else other.country == place.country)
-        for other in name.places
-    )
+    return any(other.kind > place.kind and _within(place, other) for other in name.places)
 
 
-def _contradicts(name: _Name, town: Place) -> bool:
-    """A small town that is followed by another state or country is a namesake that the gazetteer lacks."""
-    area = any(place.kind == Kind.COUNTRY or _is_state(place) for place in name.places)
-    return area and town.population < WELL_KNOWN and not _contains(name, town)
+@dataclass(frozen=True)
+class _Setting:
+    """A name in its surroundings. It `qualifies` when it is the state or country of a place just before it."""
 
+    text: Text
+    name: _Name
+    following: Sequence[_Name]
+    countries: Counter[str]
+    qualifies: bool
 
-def _settle(
-    text: Text, name: _Name, following: Sequence[_Name], countries: Counter[str], qualifies: bool
-) -> Iterator[tuple[Place, tuple[str, ...]]]:
-    """The places that a name stands for here, with their marks."""
-    following = [later for later in following if later.start >= name.end]
-    if not name.places:
-        yield from _unlisted(text, name, following, countries)
-        return
-    before = max(0, name.start - 16)
-    called_region = bool(
-        _REGION_BEFORE.search(text.folded, before, name.start) or _REGION_AFTER.match(text.folded, name.end)
-    )
-
-    called_town = _TOWN_BEFORE.search(text.folded, max(0, name.start - 20), name.start)
-    if called_town and (towns := tuple(place for place in name.places if place.kind == Kind.TOWN)):
-        name = replace(name, places=towns)
-
-    def support(place: Place) -> tuple[int, bool, int]:
-        qualifiers = sum(_contains(later, place) for later in following)
-        return qualifiers, countries[place.country] > 0, place.population + WELL_KNOWN * countries[place.country]
-
-    person = _PERSON_BEFORE.search(text.raw, before, name.start) or _PERSON_AFTER.match(text.raw, name.end)
-    areas = [place for place in name.places if place.kind != Kind.TOWN]
-    area = max(areas, key=lambda p: (p.kind, support(p)[0], _is_state(p), support(p)), default=None)
-    town = max((place for place in name.places if place.kind == Kind.TOWN), key=support, default=None)
-    if area and area.kind == Kind.REGION and area.country != BRAZIL:
-        believable = support(area)[0] or (not person and not is_ordinary(name.key) and support(area)[1])
-        twin = town and town.country == area.country and not called_region and not qualifies
-        area = area if (believable or called_region) and not twin else None
-    if area and ("code" not in name.marks or qualifies or _is_collecting(text, name.start)):
-        marks = {"qualifies": qualifies, "qualified": support(area)[0], "called region": called_region}
-        yield area, tuple(mark for mark, holds in marks.items() if holds)
-    if not town or called_region or (area and (qualifies or area.kind == Kind.COUNTRY or area.country != town.country)):
-        return
-    if area and _is_state(area) and area.area != town.area:
-        return
-    qualifiers, country_named, _ = support(town)
-    if following and following[0].start - name.end < ADJACENT and _contradicts(following[0], town):
-        return
-    locative = text.has_cue("locative", max(0, name.start - 6), name.start)
-    famous, collecting = town.population >= WELL_KNOWN, _is_collecting(text, name.start)
-    distinctive = " " in town.name and len(name.key) > 10 and "part" not in name.marks
-    if qualifiers and not (person and not locative and not famous):
-        adjacent = following[0].start - name.end < ADJACENT and _contains(following[0], town)
-        if adjacent or famous or not is_ordinary(name.key) or (collecting and locative and not is_english(name.key)):
-            yield town, ("qualified", *(("adjacent",) * adjacent))
-    elif person:
-        return
-    elif country_named or not countries:
-        given = collecting and "part" not in name.marks and (locative or not is_ordinary(name.key))
-        if famous or distinctive or (given and not is_english(name.key)):
+    def places(self) -> Iterator[tuple[Place, tuple[str, ...]]]:
+        """What the name stands for here, with marks. "São Paulo, Brazil" is both the state and the city."""
+        if not self.name.places:
+            yield from self._unlisted()
+            return
+        town = max((place for place in self.name.places if place.kind == Kind.TOWN), key=self._support, default=None)
+        area = None if town and self._follows(_TOWN_BEFORE) else self._area(town)
+        if area and ("code" not in self.name.marks or self.qualifies or self._collecting):
+            yield area, ("qualifies",) * self.qualifies + ("qualified",) * bool(self._qualifiers(area))
+        if not town or self._called_region or self._contradicts(town):
+            return
+        if area and (self.qualifies or area.kind == Kind.COUNTRY or not _within(town, area)):
+            return
+        if self._qualifiers(town) and not (self._person and not self._locative and town.population < WELL_KNOWN):
+            adjacent = self._adjacent and _contains(self.following[0], town)
+            if adjacent or self._believable_when_qualified(town):
+                yield town, ("qualified", *("adjacent",) * adjacent)
+        elif not self._person and self._believable_alone(town):
             yield town, ()
-    elif famous and locative and collecting:
-        yield town, ()
 
+    def _area(self, town: Place | None) -> Place | None:
+        areas = [place for place in self.name.places if place.kind != Kind.TOWN]
+        area = max(areas, key=lambda p: (p.kind, self._qualifiers(p), _is_state(p), self._support(p)), default=None)
+        if not area or area.kind == Kind.COUNTRY or _is_state(area) or self._called_region:
+            return area
+        # Many regions are named after their chief town, and many are spelled like a word or a surname.
+        chief_town = town and town.country == area.country and not self.qualifies
+        plain = not self._person and not is_ordinary(self.name.key) and self.countries[area.country]
+        return area if not chief_town and (self._qualifiers(area) or plain) else None
 
-def _unlisted(
-    text: Text, name: _Name, following: Sequence[_Name], countries: Counter[str]
-) -> Iterator[tuple[Place, tuple[str, ...]]]:
-    areas = [place for later in following for place in later.places if place.kind == Kind.COUNTRY or _is_state(place)]
-    if "reserve" in name.marks:
-        areas = areas or [place for later in following for place in later.places if countries[place.country]]
-        if areas:
-            written = gazetteer.without_accents(text.raw[name.start : name.end])
-            yield Place(written, Kind.TOWN, areas[0].country, areas[0].area), ("qualified",)
-    elif areas and (key := _closest(name.key, gazetteer.town_keys(areas[0].area))):
-        yield next(place for place in gazetteer.named(key) if place.area == areas[0].area), ("qualified",)
+    def _believable_when_qualified(self, town: Place) -> bool:
+        given = self._collecting and self._locative and not is_english(self.name.key)
+        return town.population >= WELL_KNOWN or not is_ordinary(self.name.key) or given
+
+    def _believable_alone(self, town: Place) -> bool:
+        key, part, famous = self.name.key, "part" in self.name.marks, town.population >= WELL_KNOWN
+        if self.countries and not self.countries[town.country]:
+            return famous and self._locative and self._collecting
+        distinctive = " " in town.name and len(key) > (14 if part else 10)
+        given = self._collecting and not part and (self._locative or not is_ordinary(key)) and not is_english(key)
+        return famous or distinctive or given
+
+    def _contradicts(self, town: Place) -> bool:
+        """A small town that is followed by another state or country is a namesake that the gazetteer lacks."""
+        stated = self._adjacent and any(map(_is_area, self.following[0].places))
+        return stated and town.population < WELL_KNOWN and not _contains(self.following[0], town)
+
+    def _unlisted(self) -> Iterator[tuple[Place, tuple[str, ...]]]:
+        """A misread town takes the gazetteer's spelling. A reserve or a village keeps the paper's."""
+        later = [place for name in self.following for place in name.places]
+        reserve = "reserve" in self.name.marks
+        areas = [*filter(_is_area, later), *(place for place in later if reserve and self.countries[place.country])]
+        if not areas:
+            return
+        area = areas[0]
+        if not reserve and (key := _closest(self.name.key, gazetteer.town_keys(area.area))):
+            yield next(place for place in gazetteer.named(key) if place.area == area.area), ("qualified",)
+        elif reserve or (self._collecting and self._adjacent and self._follows(_AT_BEFORE)):
+            written = gazetteer.without_accents(self.text.raw[self.name.start : self.name.end])
+            yield Place(written, Kind.TOWN, area.country, area.area), ("qualified", "reserve")
+
+    def _qualifiers(self, place: Place) -> int:
+        return sum(_contains(later, place) for later in self.following)
+
+    def _support(self, place: Place) -> tuple[int, bool, int]:
+        named = self.countries[place.country]
+        return self._qualifiers(place), named > 0, place.population + WELL_KNOWN * named
+
+    def _follows(self, words: re.Pattern[str]) -> bool:
+        return bool(words.search(self.text.folded, max(0, self.name.start - 20), self.name.start))
+
+    @property
+    def _adjacent(self) -> bool:
+        return bool(self.following) and self.following[0].start - self.name.end < ADJACENT
+
+    @property
+    def _called_region(self) -> bool:
+        return self._follows(_REGION_BEFORE) or bool(_REGION_AFTER.match(self.text.folded, self.name.end))
+
+    @property
+    def _collecting(self) -> bool:
+        return _is_collecting(self.text, self.name.start)
+
+    @property
+    def _locative(self) -> bool:
+        return self.text.has_cue("locative", self.name.start - len("near the "), self.name.start)
+
+    @property
+    def _person(self) -> bool:
+        return _follows_person(self.text, self.name.start) or bool(_PERSON_AFTER.match(self.text.raw, self.name.end))
 
 
 def _findings(found: dict[Place, list[Mention]], countries: Counter[str]) -> list[Finding]:

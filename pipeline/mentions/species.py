@@ -9,14 +9,11 @@ from math import log1p
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
-from rapidfuzz.distance import OSA
 
 from pipeline.mentions import taxonomy
 from pipeline.mentions.finding import Finding, Mention
 from pipeline.mentions.text import Text
 from pipeline.mentions.wordlists import is_english, is_ordinary, phrases, wordlist
-from pipeline.properties import Property
-from pipeline.spelling import near
 
 UNNAMED = "sp."
 SAME_NAME = 84
@@ -56,13 +53,9 @@ def find_species(text: Text) -> list[Finding]:
         introduced = any(text.has_cue("organism", max(0, start - 16), start) for start, _, _ in mentions)
         if Binomial(genus, UNNAMED) in found or introduced or (len(mentions) > 1 and not is_ordinary(genus.lower())):
             found[Binomial(genus, UNNAMED)] += mentions
-    corrected = {name: _listed_spelling(name) if len(mentions) == 1 else name for name, mentions in found.items()}
     most = max(genera.values(), default=1)
     findings = [
-        replace(
-            _finding(text, corrected[name], sorted(mentions), genera[name.genus] / most, name.genus in named),
-            doubtful=corrected[name] != name,
-        )
+        _finding(text, name, sorted(mentions), genera[name.genus] / most, name.genus in named)
         for name, mentions in found.items()
     ]
     return _with_hosts(text, findings)
@@ -190,15 +183,6 @@ def _merge_misreadings(found: Found) -> Found:
     return merged
 
 
-def _listed_spelling(name: Binomial) -> Binomial:
-    """For a name written only once. One that is repeated is what the authors mean, whatever NCBI has."""
-    if name.epithet == UNNAMED or taxonomy.is_listed(str(name)):
-        return name
-    close = process.extractOne(name.epithet, taxonomy.epithets(name.genus), scorer=OSA.distance, score_cutoff=1)
-    listed = name._replace(epithet=close[0]) if close else name
-    return listed if near(Property.SPECIES, str(name), str(listed)) else name
-
-
 def _finding(text: Text, name: Binomial, mentions: Sequence[Mention], genus_share: float, named: bool) -> Finding:
     listed = taxonomy.taxon(str(name)) if name.epithet != UNNAMED else None
     taxon = listed or taxonomy.taxon(name.genus)
@@ -219,7 +203,7 @@ def _finding(text: Text, name: Binomial, mentions: Sequence[Mention], genus_shar
         "genus share": log1p(9 * genus_share) / log1p(9),
         (taxon and taxon.group) or ("plant" if stated and stated.endswith("ceae") else "ungrouped"): 1.0,
     }
-    return Finding(f"{name} ({family_name})" if family_name else str(name), tuple(marked), traits)
+    return Finding(f"{name} ({family_name})" if family_name else str(name), tuple(marked), traits, doubtful=not taxon)
 
 
 def _is_strain(text: Text, sentence: tuple[int, int]) -> bool:

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from pipeline.mentions.finding import Finding, Mention
@@ -19,12 +19,16 @@ LIKELY_ACTIVITY = 0.15
 # How near the best species another must come to be a source: when named beside a compound, and when not.
 NAMED_SOURCE = 0.08
 JOINT_SOURCE = 0.7
+LIST_GAP = len(" L. (Asteraceae) and ")
 NOT_RESULTS = (Section.REFERENCES, Section.INTRODUCTION, Section.ACKNOWLEDGEMENT)
 
 
 class Scored(NamedTuple):
     finding: Finding
     probability: float
+
+
+Named = Sequence[tuple[Mention, Scored]]
 
 
 def _likely(names: Sequence[Scored]) -> list[Scored]:
@@ -54,12 +58,13 @@ def source_links(text: Text, names: Sequence[Scored], species: Sequence[Scored])
         i: named for i, named in sentences.items() if not text.has_cue("earlier work", *text.sentence_starts[i : i + 2])
     }
     main = [species[0], *(item for item in possible[:2] if item.probability >= JOINT_SOURCE * best)]
-    links = []
-    for name, probability in _likely(names):
+    links, names = [], _likely(names)
+    starts = sorted(mention.start for name in names for mention in name.finding.mentions)
+    for name, probability in names:
         beside = {
             source.finding.value: source
             for mention in name.mentions
-            for source in _nearest_group(text, mention, ours.get(text.sentence_index(mention.start), []))
+            for source in _nearest_group(text, mention, ours.get(text.sentence_index(mention.start), []), starts)
         }
         for source in beside.values() or main:
             sure = max(source.probability, best if beside else 0)
@@ -71,19 +76,21 @@ def _is_bystander(species: Scored) -> bool:
     return any(species.finding.traits.get(trait) for trait in ("genus has species", "host", "test organism"))
 
 
-def _nearest_group(text: Text, name: Mention, named: Sequence[tuple[Mention, Scored]]) -> list[Scored]:
-    """Species that are listed together count as one source. "X from A" looks forward, "A gave X" back."""
-    groups: list[list[tuple[Mention, Scored]]] = []
-    for mention, source in named:
-        if groups and mention.start - groups[-1][-1][0].end <= len(" L. (Asteraceae) and "):
-            groups[-1].append((mention, source))
-        else:
-            groups.append([(mention, source)])
+def _nearest_group(text: Text, name: Mention, named: Named, compounds: Sequence[int]) -> list[Scored]:
+    """Species with no compound between them form a group. "X from A" looks forward to one, "A gave X" back."""
+    groups = [list(group) for _, group in groupby(named, lambda pair: bisect_left(compounds, pair[0].start))]
     if not groups:
         return []
     following = bisect_left([group[0][0].start for group in groups], name.start)
     forward = following < len(groups) and text.has_cue("source of", name.end, groups[following][0][0].start)
-    return [source for _, source in groups[following if forward else max(following - 1, 0)]]
+    group = groups[following if forward else max(following - 1, 0)]
+    # Of a group, the likeliest species counts, and those listed with it.
+    lists = [[group[0][1]]]
+    for (before, _), (mention, source) in pairwise(group):
+        if mention.start - before.end > LIST_GAP:
+            lists.append([])
+        lists[-1].append(source)
+    return max(lists, key=lambda sources: max(source.probability for source in sources))
 
 
 def activity_links(text: Text, names: Sequence[Scored], activities: Sequence[Scored]) -> tuple[ActivityLink, ...]:
@@ -134,9 +141,7 @@ def _outcome(text: Text, start: int, end: int) -> Outcome | None:
     return Outcome.ACTIVE if text.has_cue("result", start, end) or text.has_cue("potency", start, end) else None
 
 
-def _subjects(
-    text: Text, start: int, end: int, named: Sequence[tuple[Mention, Scored]]
-) -> Iterator[tuple[str | None, float]]:
+def _subjects(text: Text, start: int, end: int, named: Named) -> Iterator[tuple[str | None, float]]:
     """A clause that opens with an oil or extract is about that, whatever constituents it goes on to name."""
     compounds = [
         (mention, item)

@@ -75,9 +75,13 @@ def _rows(prop: Property, mentions: Mentions) -> Array:
 
 def _with_source(way: Finding, species: Sequence[Finding], chances: Array) -> Finding:
     """With the chance that the source is the kind of organism that this type implies."""
-    group = wordlist(Property.TYPE)["values"][way.value].get("group")
-    share = sum(chance for chance, finding in zip(chances, species, strict=True) if group in finding.traits)
-    return replace(way, traits={**way.traits, "source": share / max(float(chances.sum()), LIKELY_SOURCE)})
+    about = wordlist(Property.TYPE)["values"][way.value]
+    share = sum(
+        chance for chance, finding in zip(chances, species, strict=True) if about.get("group") in finding.traits
+    )
+    unknown = max(0.0, LIKELY_SOURCE - float(chances.sum()))
+    source = (share + unknown * about.get("when_unknown", 0)) / (float(chances.sum()) + unknown)
+    return replace(way, traits={**way.traits, "source": source})
 
 
 def _areas(places: Mentions) -> dict[int, dict[str, float]]:

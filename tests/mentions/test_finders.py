@@ -109,6 +109,7 @@ def test_an_endophyte_is_given_with_its_host():
         ("near Kunming, Yunnan Province, China", "Kunming/China"),
         ("in Yunnan Province, China", "Yunnan/China"),
         ("in the State of Minas Gerais", "N/A/MG"),
+        ("at Zelverhoopa, Kenya", "Zelverhoopa/Kenya"),
         ("in Madagascar", "N/A/Madagascar"),
         ("in Vigosa, MG, Brazil", "Vicosa/MG"),
         ("in the Lantern Forest Reserve, Kenya", "Lantern Forest Reserve/Kenya"),
