@@ -10,7 +10,7 @@ from pipeline.ranking.suggestions import Evidence
 from pipeline.reading import sentences
 from pipeline.reading.document import Document, Section
 
-CROP_MARGIN = (40, 5)
+CROP_MARGIN = (40, 1.5)
 Box = tuple[float, float, float, float]
 
 

@@ -84,7 +84,7 @@ def propose(paper: Paper, offer: Offer | None) -> list[Proposal]:
     shares = {
         known.get((Property.NAME, s.value))
         for s in names
-        if "GC-MS" in paper.techniques and any(map(_gives_share, s.evidence))
+        if {"GC", "GC-MS"} & set(paper.techniques) and any(map(_gives_share, s.evidence))
     }
     labels = {known.get((Property.NAME, s.value)): s.label or "" for s in reversed(names)}
     pairs = {(known.get((Property.NAME, k.name)), known.get((Property.SPECIES, k.species))) for k in suggested.links}
@@ -111,6 +111,11 @@ def propose(paper: Paper, offer: Offer | None) -> list[Proposal]:
     tested = {str(result.activity.canonical()) for result in paper.results.select_related("activity__root")}
     if untested := {str(activity) for activity in accepted[Property.BIOACTIVITY]} - tested:
         of_extract = {activity: outcome for activity, outcome in outcomes[None].items() if activity in untested}
+        isolated = Record.Presence.ISOLATED
+        if not (paper.records.filter(presence=isolated).exists() or any(p.presence == isolated for p in proposals)):
+            # With no pure compound to test, an accepted activity is the extract's.
+            linked = {activity for proposal in proposals for activity in proposal.outcomes}
+            of_extract = dict.fromkeys(untested - linked, str(Result.Outcome.ACTIVE)) | of_extract
         proposals += [Proposal("", key, outcomes=of_extract if len(samples) == 1 else {}) for key in samples.values()]
     return proposals
 

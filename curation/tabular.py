@@ -14,6 +14,7 @@ from pipeline.reading import tables
 from pipeline.reading.document import Document, Section
 
 MAX_CELLS = 20_000
+_CAPTION = re.compile("tab|quadro|cuadro", re.I)
 _LABELLED = re.compile(r"(.+?)\s+\((\d{1,3}[a-z]?)\)")
 
 
@@ -37,25 +38,37 @@ class Table:
 
 @dataclass(frozen=True)
 class Meaning:
-    """What the curator says that a column holds. `sample` is a key of `proposals.sample_choices`."""
+    """What the curator says that a column holds. `sample` is a key of `proposals.sample_choices`.
+
+    A potency column is `about` its target. Where the rows are the targets, it is about the compound that was tested
+    or, if that is left empty, the extract.
+    """
 
     role: str
     sample: str = ""
     activity: str = ""
-    target: str = ""
+    about: str = ""
     measure: str = ""
     unit: str = ""
 
 
 def tables_of(paper: Paper) -> dict[int, Table]:
     document = paper.reading.document() if paper.file_id else Document(())
+    parts = [
+        (number, paragraph)
+        for number, paragraph in enumerate(document.paragraphs)
+        if paragraph.section == Section.TABLE
+        or (paragraph.section == Section.CAPTION and _CAPTION.match(paragraph.text))
+    ]
+    # Some journals put their captions under the tables.
+    under = bool(parts) and parts[0][1].section == Section.TABLE and parts[-1][1].section == Section.CAPTION
     found, caption = {}, ""
-    for number, paragraph in enumerate(document.paragraphs):
-        if paragraph.section == Section.CAPTION and paragraph.text.lower().startswith(("tab", "quadro", "cuadro")):
+    for number, paragraph in parts[::-1] if under else parts:
+        if paragraph.section == Section.CAPTION:
             caption = paragraph.text
-        elif paragraph.section == Section.TABLE and "\t" in paragraph.text:
+        elif "\t" in paragraph.text:
             found[number] = Table(tables.cells(paragraph), caption, document, number)
-    return found
+    return dict(sorted(found.items()))
 
 
 def pasted(text: str) -> Table:
@@ -74,8 +87,9 @@ def enter(
     paper: Paper, table: Table, meanings: Sequence[Meaning], rows: Collection[int], defaults: dict[str, str], by: User
 ) -> None:
     """`defaults` has the sample, type and presence of the new records. Entering a table twice adds nothing."""
-    if not any(meaning.role in ("name", "label") for meaning in meanings):
-        raise RefusedError("Say which column has the compounds' names or labels.")
+    roles = {meaning.role for meaning in meanings}
+    if not (roles & {"name", "label"} or roles >= {"target", "potency"}):
+        raise RefusedError("Say which column has the compounds' names or labels, or the targets of the potencies.")
     amounts = [position for position, meaning in enumerate(meanings) if meaning.role in ("percentage", "potency")]
     mark = quantities.decimal_mark([row[position] for row in table.rows for position in amounts])
     with editing(paper, by) as editor:
@@ -84,6 +98,15 @@ def enter(
                 _Row(editor, table, number, meanings, defaults, mark).enter()
             except (ValueError, RefusedError) as error:
                 raise RefusedError(f"Row {number + 1}: {error}") from error
+
+
+def _named(name: str, label: str = "") -> tuple[str, str]:
+    """A compound's name and label, which tables put in either column, or both in one."""
+    if labelled := _LABELLED.fullmatch(name):
+        return labelled[1], label or labelled[2]
+    if re.fullmatch(r"\d{1,3}[a-z]?", name):
+        return "", name
+    return (label, "") if not name and re.search(r"[^\W\d]{2}", label) else (name, label)
 
 
 class _Row:
@@ -99,15 +122,10 @@ class _Row:
         self.editor, self.table, self.number, self.defaults, self.mark = editor, table, number, defaults, mark
         self.cells = list(enumerate(zip(meanings, table.rows[number], strict=True)))
         first = {meaning.role: (position, cell) for position, (meaning, cell) in reversed(self.cells)}
-        (self.column, self.name), (_, self.label), (_, self.smiles) = (
-            first.get(role, (0, "")) for role in ("name", "label", "smiles")
-        )
-        if labelled := _LABELLED.fullmatch(self.name):
-            self.name, self.label = labelled[1], self.label or labelled[2]
-        elif re.fullmatch(r"\d{1,3}[a-z]?", self.name):
-            self.name, self.label = "", self.name
-        elif not self.name and re.search(r"[^\W\d]{2}", self.label):
-            self.name, self.label = self.label, ""
+        self.column, name = first.get("name", (0, ""))
+        label, self.smiles, self.target = (first.get(role, (0, ""))[1] for role in ("label", "smiles", "target"))
+        self.name, self.label = _named(name, label)
+        self.is_target = not first.keys() & {"name", "label"}
 
     def enter(self) -> None:
         if not any(meaning.role in ("percentage", "potency") for _, (meaning, _) in self.cells):
@@ -125,7 +143,11 @@ class _Row:
         details = {"label": self.label, "type": self.defaults["type"], "presence": self.defaults["presence"]}
         details |= {"smiles": self.smiles} if self.smiles else {}
         if self.name:
-            place = {"evidence": self.table.place(self.number, self.column)} if self.table.document else {}
+            place = (
+                {"evidence": self.table.place(self.number, self.column)}
+                if self.table.document and not self.is_target
+                else {}
+            )
             return proposals.record_for(self.editor, self.name, sample, details | place)
         labelled = self.editor.paper.records.filter(label=self.label).exclude(label="").order_by("pk")
         return (
@@ -153,13 +175,17 @@ class _Row:
         potency = quantities.potency(cell, self.mark)
         if not (potency or columns.says("cells", "inactive", cell)):
             return
-        sample, extract = self._sample(meaning.sample), columns.says("rows", "extracts", self.name)
+        if self.is_target:
+            self.name, self.label = _named(meaning.about)
+        extract = columns.says("rows", "extracts", self.name) or not (self.name or self.label)
+        sample = self._sample(meaning.sample)
         subject: dict[str, Any] = {"sample": sample} if extract else {"record": self._record(sample)}
         # "More than the highest dose" is how tables say that nothing was found.
         inactive = potency is None or (
             potency.relation == ">" and bool(columns.says("cells", "measure", meaning.measure))
         )
-        values = subject | {name: getattr(meaning, name) for name in ("target", "measure", "unit")}
+        values = subject | {"measure": meaning.measure, "unit": meaning.unit}
+        values["target"] = self.target if self.is_target else self.target or meaning.about
         values |= potency._asdict() if potency else {}
         if not any(
             str(r.activity.canonical()).lower() == meaning.activity.lower()

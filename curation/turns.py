@@ -48,18 +48,22 @@ def next_paper(user: User) -> Paper | None:
     for paper in queue.order_by(
         "-begun", F("skipped").asc(nulls_first=True), ORDERS[User.Order(user.queue_order)], "pk"
     )[:50]:
-        if attend(paper, user):
+        if attend(paper, user, served=True):
             return paper
     return None
 
 
 @transaction.atomic
-def attend(paper: Paper, user: User) -> bool:
-    """Note that she has the paper open, and hold it for her if there is room. Returns whether there was."""
+def attend(paper: Paper, user: User, served: bool = False) -> bool:
+    """Note that she has the paper open, and hold it for her if there is room. Returns whether it is held.
+
+    Merely looking at a paper that is curated twice takes neither of its places.
+    """
     paper.lock()
-    room = _has_room(paper, user)
-    _note(paper, user, HELD_WHILE_OPEN if room else timedelta())
-    return room
+    wanted = served or not paper.double or paper.assignments.filter(_taken(), user=user).exists()
+    held = wanted and _has_room(paper, user)
+    _note(paper, user, HELD_WHILE_OPEN if held else timedelta())
+    return held
 
 
 def worked_on(paper: Paper, user: User) -> None:
@@ -106,6 +110,8 @@ def set_double(paper: Paper, double: bool, by: User) -> None:
         raise RefusedError("This paper already has records, which would give its values away.")
     if paper.decisions.values("by").distinct().count() > 1 or len(annotations.finishers(paper)) > 1:
         raise RefusedError("Two people have already worked on this paper.")
+    if not paper.decisions.filter(by=by).exists():
+        skip(paper, by)  # Asking for it is not volunteering.
     paper.double = double
     paper.save()
     history.record(paper, by, "asked for double curation" if double else "called off double curation")

@@ -26,7 +26,9 @@ def worker(queue: str) -> list[str]:
     options = (
         f"--pool solo --queues {queue} --hostname {queue}@%h --without-gossip --without-mingle --without-heartbeat"
     )
-    return [sys.executable, "-P", "-m", "celery", "--quiet", "--app", "natuke_web.celery", "worker", *options.split()]
+    celery = [sys.executable, "-P", "-m", "celery", "--quiet", "--app", "natuke_web.celery"]
+    # On a laptop, a curator's click comes before any paper.
+    return ["nice", "-n", "15", *celery, "worker", *options.split()]
 
 
 class Supervisor:

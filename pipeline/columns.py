@@ -6,10 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 
+from pipeline.mentions.activities import find_activities
+from pipeline.mentions.text import Text
 from pipeline.mentions.wordlists import phrases, wordlist
+from pipeline.reading.document import Document, Paragraph, Section
 from pipeline.spelling import fold
 
-ROLES = ("name", "label", "percentage", "smiles", "potency")
+ROLES = ("name", "label", "percentage", "smiles", "potency", "target")
 _WORDS = tomllib.loads(files(__package__).joinpath("columns.toml").read_text(encoding="utf-8"))
 _NUMERIC = re.compile(r"[<>≤≥~]?\s*\d[\d.,]*\s*[a-z*%]{0,2}\s*(?:[±(].*)?")
 
@@ -26,8 +29,8 @@ class Column:
     unit: str = ""
 
     @property
-    def target(self) -> str:
-        """What is left of a potency column's header: the cell line, strain or enzyme."""
+    def about(self) -> str:
+        """What is left of a potency column's header: the cell line, strain or enzyme, or what was tested on those."""
         rest = self.header.replace(self.measure, "").replace(self.unit, "")
         return re.sub(r"\([\s,;]*\)", "", rest).strip(" ,;/")
 
@@ -45,7 +48,7 @@ def guess(rows: Rows, caption: str = "") -> tuple[list[Column], set[int]]:
     headers = [" ".join(filter(None, (row[position] for row in heads))) for position in range(len(rows[0]))]
     context = " ".join([*headers, caption])
     roles = [_role(header, [row[position] for row in body], context) for position, header in enumerate(headers)]
-    for only in ("name", "label"):
+    for only in ("name", "label", "target"):
         roles = [role if role != only or roles.index(only) == position else "" for position, role in enumerate(roles)]
     columns = [
         Column(
@@ -54,12 +57,13 @@ def guess(rows: Rows, caption: str = "") -> tuple[list[Column], set[int]]:
         for header, role in zip(headers, roles, strict=True)
     ]
     amounts = [position for position, role in enumerate(roles) if role in ("percentage", "potency")]
-    naming = [position for position, role in enumerate(roles) if role in ("name", "label")]
+    naming = [position for position, role in enumerate(roles) if role in ("name", "label", "target")]
 
     reagents = set(phrases(wordlist("compounds")["reagents"]))
 
     def is_data(row: Sequence[str]) -> bool:
-        name = row[roles.index("name")] if "name" in roles else ""
+        # A row that spans the table has its words in the first column, whatever that otherwise holds.
+        name = (row[roles.index("name")] if "name" in roles else "") or row[0]
         skipped = (
             says("rows", "totals", name)
             or says("rows", "controls", name)
@@ -73,6 +77,13 @@ def guess(rows: Rows, caption: str = "") -> tuple[list[Column], set[int]]:
     return columns, {number for number, row in enumerate(body, start) if is_data(row)}
 
 
+def activity_in(text: str) -> str:
+    """The activity that a caption and its headers name or imply, if there is just one."""
+    found = find_activities(Text(Document((Paragraph(text, Section.RESULTS),))))
+    specific = [finding.value for finding in found if finding.mentions and finding.value != "Antimicrobial"]
+    return specific[0] if len(specific) == 1 else ""
+
+
 def _role(header: str, cells: Sequence[str], context: str) -> str:
     filled = [cell for cell in cells if re.search(r"\w", cell)]
     numbers = sum(bool(_NUMERIC.fullmatch(cell) or says("cells", "trace", cell)) for cell in filled) > len(filled) / 2
@@ -84,6 +95,6 @@ def _role(header: str, cells: Sequence[str], context: str) -> str:
     if says("headers", "label", header) or (labels and says("headers", "name", header)):
         return "label"
     if not numbers:
-        return "name"
+        return "target" if says("headers", "target", header) else "name"
     kinds = (kind for text in (header, context) for kind in ("potency", "percentage") if says("headers", kind, text))
     return next(kinds, "")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 _NUMBER = r"[-+]?(?:\d[\d.,]*|[.,]\d+)(?:[eE][-+]?\d{1,3})?"
 _POTENCY = re.compile(rf"(<=|>=|[<>≤≥~≈=])?\s*({_NUMBER})\s*[a-z*†]{{0,2}}\s*(?:(?:±|\+/?-|\().*)?", re.S)
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－", "0123456789.,-")
 _RELATIONS = {None: "=", "<=": "≤", ">=": "≥", "≈": "~"}
 
 
@@ -17,7 +18,7 @@ class Potency(NamedTuple):
 
 def number(text: str, decimal: str = "") -> float:
     """With a decimal point or comma. "1,234" could be either, so it needs `decimal` to say which mark is used."""
-    written = re.sub(r"\s", "", text).replace("−", "-")
+    written = re.sub(r"\s", "", text.translate(_FULL_WIDTH)).replace("−", "-")
     if not re.fullmatch(_NUMBER, written):
         raise ValueError(f"“{text}” is not a number.")
     if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", written) and not decimal:

@@ -32,6 +32,7 @@ class Installation:
     def __init__(self, home, **environment):
         self.home, self.started, self.url, self.token = Path(home), [], None, ""
         self.environment = os.environ | {"NATUKE_HOME": str(home)} | environment
+        self.environment.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)
 
     def run(self, *arguments, ok=True):
         command = [sys.executable, MANAGE, *map(str, arguments)]

@@ -25,7 +25,7 @@ class DefaultsForm(forms.Form):
 class MeaningForm(forms.Form):
     role = forms.ChoiceField(choices=[(role, role) for role in columns.ROLES], required=False)
     sample = forms.RegexField(records.SAMPLE_KEY, required=False)
-    activity, target, measure, unit = (forms.CharField(required=False) for _ in range(4))
+    activity, about, measure, unit = (forms.CharField(required=False) for _ in range(4))
 
 
 @role_required(Role.CURATOR)
@@ -45,10 +45,12 @@ def preview(request: Request, pk: int) -> HttpResponse:
         "table": table,
         "columns": guessed,
         "data": data,
+        "by_target": any(column.role == "target" for column in guessed),
         "roles": columns.ROLES,
         "sample_choices": samples,
         "sample": samples[0].key if len(samples) == 1 else "",
-        "sole": {prop: accepted[prop][0] for prop in Property if len(accepted[prop]) == 1},
+        "type": accepted[Property.TYPE][0] if len(accepted[Property.TYPE]) == 1 else "",
+        "activity": columns.activity_in(" ".join([table.caption, *(cell for row in table.rows for cell in row)])),
         "presences": Record.Presence.values,
         "presence": "detected" if any(column.role == "percentage" for column in guessed) else "isolated",
     }

@@ -5,12 +5,14 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import PurePath
 
 import pyoxigraph
 
 from pipeline import sheets
 from pipeline.ontology.concepts import Concept
+from pipeline.reading.characters import plain
 from pipeline.reading.document import UnreadableError
 
 RF2_FILE = re.compile(r"sct2_(Concept|Description|Relationship)_.*Snapshot")
@@ -41,7 +43,9 @@ def read(name: str, data: bytes) -> list[Concept]:
         raise UnreadableError(f"{str(error).rstrip('.')}.") from error
     if not found:
         raise UnreadableError("The file holds no terms.")
-    return found
+    return [
+        replace(concept, label=_tidy(concept.label), synonyms=tuple(map(_tidy, concept.synonyms))) for concept in found
+    ]
 
 
 def read_rf2(files: Iterable[tuple[str, bytes]]) -> list[Concept]:
@@ -63,6 +67,10 @@ def read_rf2(files: Iterable[tuple[str, bytes]]) -> list[Concept]:
     if missing := {"Concept", "Description", "Relationship"} - kinds:
         raise UnreadableError(f"The snapshot's {' and '.join(sorted(missing))} file is missing.")
     return [part for part in parts if part.id in active]
+
+
+def _tidy(text: str) -> str:
+    return " ".join(plain(text).split())
 
 
 def _text(data: bytes) -> str:
@@ -139,8 +147,10 @@ def _mesh(text: str) -> Iterator[Concept]:
 
 def _definitions(name: str, data: bytes) -> Iterator[Concept]:
     for row in sheets.under_header(sheets.parse_rows(data), _DEFINITION_COLUMNS, name):
-        term, relation, target = (row[column].strip() for column in _DEFINITION_COLUMNS)
+        term, relation, target = (_tidy(row[column]) for column in _DEFINITION_COLUMNS)
         if not (term and relation and target):
             raise ValueError(f"The row of {term or target or relation} lacks its term, relation or target")
-        yield Concept(term, row.get("label", "").strip(), attributes=((relation, target),))
-        yield Concept(target, row.get("targetlabel", "").strip())
+        yield Concept(
+            term, row.get("label", ""), attributes=((relation if ":" in relation else relation.lower(), target),)
+        )
+        yield Concept(target, row.get("targetlabel", ""))

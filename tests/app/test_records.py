@@ -17,7 +17,7 @@ def save(paper, by, entry, version=None, **values):
 def enter(paper, by, block, **meaning):
     table = tabular.pasted(block)
     guessed, data = columns.guess(table.rows)
-    meanings = [tabular.Meaning(c.role, target=c.target, measure=c.measure, unit=c.unit, **meaning) for c in guessed]
+    meanings = [tabular.Meaning(c.role, about=c.about, measure=c.measure, unit=c.unit, **meaning) for c in guessed]
     sample = save(paper, by, Sample(), species="Piper aduncum") if not paper.samples.exists() else paper.samples.get()
     tabular.enter(paper, table, meanings, data, DEFAULTS | {"sample": str(sample.pk)}, by)
 
@@ -95,7 +95,7 @@ def test_an_inactive_result_does_not_give_the_paper_its_activity(paper, curator)
 
 
 def test_a_composition_table_becomes_records_without_its_totals(paper, curator):
-    block = "No.\tCompound\tRI\tArea (%)\n1\tα-Pinene\t932\t12,5\n2\t1,8-Cineole\t1026\ttr\n3\tCamphor\t1141\t1,234\n\tMonoterpenes\t\t13,7\n\tTotal\t\t13,7"
+    block = "No.\tCompound\tRI\tArea (%)\n1\tα-Pinene\t932\t12,5\n2\t1,8-Cineole\t1026\ttr\n3\tCamphor\t1141\t1,234\n\tMonoterpenes\t\t13,7\n\tTotal\t\t13,7\nOthers\t\t\t5,1"
     for _ in range(2):
         enter(paper, curator, block)
     found = [(str(r), r.percentage, r.presence) for r in paper.records.order_by("pk")]
@@ -122,3 +122,26 @@ def test_an_ambiguous_number_enters_nothing_and_names_its_row(paper, curator):
     with pytest.raises(RefusedError, match=r"Row 3: “1,250” could be 1250 or 1\.250"):
         enter(paper, curator, "Compound\tIC50 (µM)\npiperine\t12\npellitorine\t1,250", activity="Cytotoxic")
     assert not paper.results.exists()
+
+
+def test_a_table_with_a_row_for_each_target_gives_results_of_what_its_columns_name(paper, curator):
+    block = "Bacterial strain\tMIC (mg/mL)\tpiperine MIC (mg/mL)\nS. aureus\t7.1\t0.5\nE. coli\tn.a.\t-"
+    enter(paper, curator, block, activity="Antibacterial")
+    found = [(str(r.record or "extract"), r.target, r.outcome, r.value) for r in paper.results.order_by("pk")]
+    assert found == [
+        ("extract", "S. aureus", "active", 7.1),
+        ("piperine", "S. aureus", "active", 0.5),
+        ("extract", "E. coli", "inactive", None),
+    ]
+
+
+def test_an_oils_activity_is_proposed_for_the_oil_and_for_none_of_its_compounds(paper, curator):
+    enter(paper, curator, "Compound\t%\ncamphor\t12.5\nfenchone\t40.1")
+    lab.accept(paper, "bioactivity", "Antiviral", curator)
+    proposals.confirm(paper, proposals.propose(paper, offers.newest(paper)), curator)
+    assert [(result.record, result.sample) for result in paper.results.all()] == [(None, paper.samples.get())]
+
+
+def test_a_table_suggests_its_own_activity_and_none_when_it_has_two():
+    assert columns.activity_in("MIC against Staphylococcus aureus") == "Antibacterial"
+    assert columns.activity_in("Antifungal and cytotoxic activities") == ""

@@ -5,7 +5,6 @@ from django.contrib.auth.hashers import make_password
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
-from curation import turns
 from tests import lab, writing
 from tests.browser.acting import highlighted, press, row, send, settle
 from tests.installation import eventually
@@ -207,7 +206,6 @@ def test_a_paper_is_curated_blind_by_two_and_settled_by_a_reviewer(visit, curato
     press(judge, "i")
     judge.get_by_role("button", name="Curate twice").click()
     expect(judge.locator(".bar")).to_contain_text("Double")
-    turns.skip(paper, reviewer)
     for person, key in ((curator, "a"), (colleague, "r")):
         page = visit(person)
         page.get_by_role("button", name="Next paper").click()

@@ -32,6 +32,7 @@ def test_a_written_number_is_read_back(value):
         ("1,234.5", "", 1234.5),
         ("−0.5", "", -0.5),
         ("1 200", "", 1200),
+        ("１２．５", "", 12.5),
     ],
 )
 def test_numbers_are_read_as_people_write_them(text, mark, value):

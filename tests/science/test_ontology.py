@@ -111,3 +111,8 @@ def test_the_analogy_gives_each_relation_a_target_from_the_right_vocabulary(trai
 def test_ndcg_is_one_for_the_best_order_and_less_for_others():
     assert related.ndcg([2, 1, 0], [0, 1, 2]) == 1
     assert related.ndcg([0, 2], [2, 0]) == pytest.approx(0.6309, abs=1e-4)
+
+
+def test_stray_spaces_and_case_in_a_table_of_definitions_change_nothing():
+    table = "Term;Label;Relation;Target\nT:1;leaf\u00a0length\0;Entity ;P:1".encode()
+    assert readers.read("a.csv", table)[0] == Concept("T:1", "leaf length", attributes=(("entity", "P:1"),))

@@ -42,7 +42,8 @@ class Command(Base):
             address, port = ipaddress.ip_address(host), _free_port(host, port)
             name = "127.0.0.1" if address.is_unspecified else f"[{host}]" if address.version == 6 else host
             local = f"http://{name}:{port}"
-            os.environ["NATUKE_HOSTS"] = ",".join([*settings.ALLOWED_HOSTS, name])
+            # Listening everywhere with no stated URL, it can't know the names by which others reach it.
+            os.environ["NATUKE_HOSTS"] = "*" if address.is_unspecified and not settings.PUBLIC_URL else name
             os.environ["NATUKE_BEYOND_LOOPBACK"] = str(not address.is_loopback)
             url = f"{settings.PUBLIC_URL or local}/"
             (run / "url").write_text(url)
