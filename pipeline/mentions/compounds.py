@@ -27,7 +27,7 @@ from pipeline.reading.document import Section
 from pipeline.spelling import fold, name_key
 
 ABSTRACT_LENGTH = 4000
-COMPOSITION_ROWS = 5
+COMPOSITION_ROWS = 4
 _WORD_START = re.compile(r"[A-Za-z](?=[A-Za-z]{3})")
 _CHUNK = re.compile(r"\S+|\n")
 _OWN_LABEL = re.compile(
@@ -38,6 +38,8 @@ _RUN = re.compile(
     r"[MF]{0,6}(?:(?:[NtC]?[MF]{0,3}[IR]A|O[MF]{0,3}I|[NtPR]|K(?=S)|C(?=[MF]{0,3}[Tt]|S)|M[TC])(?:S?[MF]{0,4}(?:[Tt]|IA)){0,4})"
 )
 _PERCENT = re.compile(r"[ ,(\t|]{1,3}(?:[\d.]+[ \t|]{1,3}){0,3}\d{1,2}[.,]\d{1,2}(?: ?%|\s|$|[ ±])")
+# Libraries of mass spectra put the prefix last: Ocimene<(Z)-beta->.
+_INVERTED = re.compile(r"(?<=[A-Za-z])<([^<>\s]{1,24}-)>")
 _GREEK = re.compile("alpha|beta|α|β")
 _SECOND_LOCANT = re.compile(r"\d+'*-(?:di|tri)")
 _RANGE = re.compile(r"[(\[]?\d+[,–-][\d,–-]*\d[)\]]?")
@@ -50,8 +52,8 @@ _MID_SENTENCE = re.compile(r"(?:[a-z,;]|[A-Z]\.) $")
 _LIST_GAP = re.compile(r"(?: ?\([^()]{1,25}\))?(?:[,;]|,? (?:and|e|y|plus)) ")
 _MISREAD = re.compile(
     r"[^\w\s,'′’″\"”()\[\]{}+±*→>/:.–—−‐-]|\d[ab]-(?:hydr|acet|ol)|-[ab]-[dl]-|[a-z]\d[a-z]{2}|[a-z][A-Z]{2}"
-    # A prime that was printed as a zero: 30,40-dihydroxy.
-    r"|[2-9]0[RS]?,[2-9]0|[,-][4-9]0[RS,-]|N0"
+    # A Greek letter that was lost, and a prime that was printed as a zero: 30,40-dihydroxy.
+    r"|^[–—−]|[2-9]0[RS]?,[2-9]0|[,-][4-9]0[RS,-]|N0"
 )
 
 
@@ -135,7 +137,7 @@ def _trimmed(chunk: str) -> tuple[int, int, str]:
     while start < end and end - start < 300:
         word = chunk[start:end]
         depth = _open_brackets(word)
-        if own := _OWN_LABEL.search(word):
+        if own := _OWN_LABEL.search(word) or _INVERTED.search(word):
             end = start + own.start()
         elif word[-1] in ",;:.!?”†‡*" or (word[-1] in ")]" and depth < 0 and not re.search(r"[)\]]-", word)):
             end -= 1
@@ -201,6 +203,8 @@ def _names(text: Text) -> Iterator[Name]:
             continue
         start, end = _balanced(text.raw, start, end)
         written = _tidy(text.raw[start:end])
+        if inverted := _INVERTED.match(text.raw, end):
+            written, end = inverted[1] + written[0].lower() + written[1:], inverted.end()
         plural = written.endswith("s") and parts[last] in "PATKR"
         in_doubt = parts[last] == Part.RARE or (parts[last] in "CK" and first == last)
         members = series(text.raw, written.removesuffix("s") if plural else written, start, end, plural)
@@ -264,7 +268,8 @@ def _in_company(text: Text, names: Sequence[Name]) -> Iterator[Name]:
 def _is_composition(text: Text, table: int) -> bool:
     """By its heading row or its caption. A table of potencies also has names and percentages."""
     start = text.paragraph_starts[table]
-    heading = max(0, start - 250), start + 150
+    captioned = table > 0 and text.document.paragraphs[table - 1].section == Section.CAPTION
+    heading = text.paragraph_starts[table - captioned], start + 150
     return text.has_cue("composition", *heading) and not text.has_cue("potency", *heading)
 
 

@@ -1,5 +1,6 @@
 """Which compound came from which species, and what has which activity."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -19,6 +20,7 @@ LIKELY_ACTIVITY = 0.15
 # How near the best species another must come to be a source: when named beside a compound, and when not.
 NAMED_SOURCE = 0.08
 JOINT_SOURCE = 0.7
+_CITATION = re.compile(r"\[\d[\d, –-]*\] ?[.,;]")
 LIST_GAP = len(" L. (Asteraceae) and ")
 NOT_RESULTS = (Section.REFERENCES, Section.INTRODUCTION, Section.ACKNOWLEDGEMENT)
 
@@ -34,7 +36,8 @@ Named = Sequence[tuple[Mention, Scored]]
 def _likely(names: Sequence[Scored]) -> list[Scored]:
     lowest, highest = LIKELY_NAME
     floor = min(highest, max(lowest, NEAR_BEST_NAME * max((name.probability for name in names), default=0)))
-    return [n for n in names if n.probability >= floor and n.finding.mentions and "inexact" not in n.finding.traits]
+    stated = [name for name in names if name.finding.mentions and "inexact" not in name.finding.traits]
+    return [name for name in stated if name.probability >= (lowest if _is_detected(name.finding) else floor)]
 
 
 def _by_sentence(text: Text, scored: Sequence[Scored]) -> dict[int, list[tuple[Mention, Scored]]]:
@@ -148,8 +151,19 @@ def _subjects(text: Text, start: int, end: int, named: Named) -> Iterator[tuple[
         for mention, item in named
         if start <= mention.start < end and not text.has_cue("control", max(start, mention.start - 30), mention.start)
     ]
-    subject_end = compounds[0][0].start if compounds else end
-    if text.has_cue("mixture", start, subject_end) and not text.has_cue("compound", start, subject_end):
+    first = compounds[0][0].start if compounds else end
+    mixtures = text.cues["mixture"]
+    opening = bisect_left(mixtures, start)
+    if text.has_cue("mixture", start, first) and not text.has_cue("compound", start, mixtures[opening]):
         yield None, 1.0
-    else:
-        yield from {item.finding.value: item.probability for _, item in compounds}.items()
+    elif not text.has_cue("surmise", start, end) and not _CITATION.search(text.raw, start, end):
+        # A constituent that was only detected has a result of its own only as the clause's subject.
+        yield from (
+            (item.finding.value, item.probability)
+            for mention, item in compounds
+            if not _is_detected(item.finding) or not text.has_cue("activity", start, mention.start)
+        )
+
+
+def _is_detected(compound: Finding) -> bool:
+    return any("composition" in mention.marks for mention in compound.mentions)

@@ -38,6 +38,10 @@ def test_a_compound_is_read_whole(name):
     assert list(found(find_compounds, f"The bark gave {name}, as white needles.")) == [name]
 
 
+def test_a_prefix_that_is_printed_last_is_put_first():
+    assert list(found(find_compounds, "3\tOcimene<(Z)-beta->\t10.05")) == ["(Z)-beta-ocimene"]
+
+
 def test_classes_and_ordinary_words_are_no_compounds():
     assert not found(find_compounds, "We examine the protein, the flavonoids and a terpene within the baseline zone.")
 

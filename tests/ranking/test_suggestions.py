@@ -75,7 +75,8 @@ def test_an_oils_activity_lands_on_none_of_its_constituents():
     constituents = ["α-Pinene", "Limonene", "Linalool", "Menthol", "Germacrene D", "Bornyl acetate"]
     oil = paper(
         "The antioxidant essential oil of Mentha piperita",
-        abstract="The essential oil, rich in menthol, showed strong antioxidant activity.",
+        abstract="The essential oil, rich in menthol, showed strong antioxidant activity. "
+        "The antioxidant activity shown may be due to limonene. Linalool has shown antioxidant activity [12].",
         table="Compound\tRI\t%\n" + "\n".join(f"{name}\t1000\t12.5" for name in constituents),
         results="The oil was pale. " * 300,
     )
