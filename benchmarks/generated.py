@@ -1,7 +1,7 @@
 """Fills a home with generated papers and records.
 
-Forty papers are really read and encoded. The others are copies of those with their vectors shifted, because encoding
-5,000 papers takes an hour that says nothing new.
+Forty papers are really read and encoded. The others are copies of those with each vector blended with two more, as
+encoding 5,000 papers takes an hour that says nothing new.
 """
 
 import random
@@ -94,6 +94,7 @@ def fill(count: int) -> None:
         {p.pk: corpus.vectors_of(p.pk) for p in originals},
         dict(Offer.objects.values_list("paper", "packed")),
     )
+    everything = np.concatenate(list(vectors.values()))
     [index] = [index for index in Passage._meta.indexes if index.name == "passage_vectors"]
     with connection.schema_editor() as schema:
         schema.remove_index(Passage, index)
@@ -112,7 +113,7 @@ def fill(count: int) -> None:
             )
             Offer.objects.create(paper=copy, stage=0, packed=packed[model.pk])
             ours = vectors[model.pk]
-            shifted = unit(ours + rng.normal(0, 0.015, ours.shape[1]) + rng.normal(0, 0.015, ours.shape))
+            shifted = unit(ours + 0.6 * rng.choice(everything, len(ours)) + 0.3 * rng.choice(everything, len(ours)))
             Passage.objects.bulk_create(
                 Passage(paper=copy, text=t, vector=v) for t, v in zip(texts[model.pk], shifted, strict=True)
             )

@@ -52,7 +52,7 @@ def graded(reports: list[Report], grade: Callable[[set[tuple[str, str]]], int]) 
     facts: dict[str, set[tuple[str, str]]] = defaultdict(set)
     for report in reports:
         facts[report.paper] |= {
-            (rank, name) for rank, name in zip(("genus", "family"), taxa(report.species)[1:], strict=True) if name
+            (rank, name) for rank, name in zip(("genus", "family"), taxa(report.species)[1:3], strict=True) if name
         }
         facts[report.paper] |= {("class", name) for name in report.classes} | {
             ("activity", name) for name in report.activities

@@ -1,12 +1,13 @@
 """The natuke command, as the benchmarks start and time it."""
 
-import os
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+import psutil
 
 from benchmarks.timing import show
 
@@ -16,10 +17,14 @@ NATUKE = [sys.executable, str(Path(__file__).parent.parent / "manage.py")]
 def command(name: str, *arguments: object) -> None:
     started = time.perf_counter()
     process = subprocess.Popen([*NATUKE, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    peak = 0
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            peak = max(peak, psutil.Process(process.pid).memory_info().rss)
+        time.sleep(0.02)
+    if process.returncode:
         sys.exit(f"{name} failed")
-    show(f"{name} ({usage.ru_maxrss / 1024:.0f} MB)", [time.perf_counter() - started])
+    show(f"{name} ({peak / 2**20:.0f} MB)", [time.perf_counter() - started])
 
 
 @contextmanager

@@ -76,6 +76,10 @@ class LabelledSets:
     def loaded_home(self) -> list[Mapping[Property, Table]]:
         return self._surveys(self.vocabulary)
 
+    def dois(self) -> list[str]:
+        """The abstracts have none."""
+        return [*self._files(BENCHMARK), *self._files(UNSEEN)]
+
     def neighbourhoods(self, others: Sequence[Path]) -> dict[Path, Neighbourhood]:
         """The other papers are in the graph as a group's waiting papers would be: with text, and no values."""
         files = self._files(BENCHMARK) | {str(file): file for file in others}

@@ -48,7 +48,8 @@ def fetch(url: str, headers: Headers, form: dict[str, str] | None = None) -> str
 
 def recall() -> None:
     queries = encode([generated.paper(9000 + number).decode()[900:1300] for number in range(20)])
-    for name, papers in (("no filter", Paper.objects.all()), ("one paper in 30", Paper.objects.filter(year=2001))):
+    years = {"no filter": {}, "a third of the papers": {"year__lt": 2003}, "one paper in 30": {"year": 2001}}
+    for name, papers in ((name, Paper.objects.filter(**wanted)) for name, wanted in years.items()):
         vectors = np.concatenate([corpus.vectors_of(pk) for pk in papers.values_list("pk", flat=True)])
         found = 0
         for query in queries:

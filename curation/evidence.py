@@ -6,12 +6,12 @@ from typing import Any
 
 from curation.models import Paper
 from curation.refusals import RefusedError
+from pipeline.guarded import Box
 from pipeline.ranking.suggestions import Evidence
 from pipeline.reading import sentences
 from pipeline.reading.document import Document, Section
 
 CROP_MARGIN = (40, 1.5)
-Box = tuple[float, float, float, float]
 
 
 def at(paper: Paper, paragraph: int | None, start: int | None, end: int) -> Evidence:

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, replace
+from functools import lru_cache
 
 from django.db import transaction
 from django.db.models.functions import Coalesce
 
-from curation import files, terms
+from curation import changes, files, terms
 from curation.models import Job, Lead, Paper, Record, Result
 from curation.refusals import RefusedError
 from pipeline import structures
@@ -44,6 +45,11 @@ def reports() -> Iterator[Report]:
 
 
 def predictor() -> Predictor:
+    return _predictor(changes.version())
+
+
+@lru_cache(maxsize=1)
+def _predictor(version: str) -> Predictor:
     return Predictor(Knowledge(reports()))
 
 

@@ -4,13 +4,11 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from django.db.models import Count, Max
 from filelock import FileLock
 
-from curation import describing, files, rdf
+from curation import changes, describing, rdf
 from curation.exporting import formats
 from curation.filters import Filter
-from curation.models import Decision, Event, Import, Paper, Term
 from curation.refusals import RefusedError
 from natuke_web import home
 from pipeline import sparql
@@ -38,14 +36,7 @@ def ask(query: str) -> dict[str, Any] | str:
 
 def _current_store(folder: Path) -> Path:
     describing.describe_new_terms()
-    # Every change to what is exported adds a decision, an event, an import or a paper's file, or touches a term.
-    marks = [model.objects.aggregate(Max("pk"), Max("created")) for model in (Event, Import)]
-    marks += [
-        Decision.objects.aggregate(Count("pk")),
-        Paper.objects.aggregate(Count("file")),
-        Term.objects.aggregate(Max("modified")),
-    ]
-    store = folder / files.checksum(repr(marks).encode())[:16]
+    store = folder / changes.version()
     if not store.exists():
         for old in (entry for entry in folder.iterdir() if entry.is_dir()):
             shutil.rmtree(old)

@@ -12,6 +12,8 @@ from pipeline.graph.neighbours import Vectors
 START, STOP = "\x02", "\x03"
 # A word that is everywhere is ranked among this many passages only.
 RANKED = 2000
+# Up to this many papers are searched exactly: the index is least sure when a filter leaves few.
+SCANNED_PAPERS = 1000
 
 
 def by_words(text: str, papers: QuerySet[Paper], count: int = 40) -> list[Passage]:
@@ -30,13 +32,15 @@ def by_meaning(text: str, papers: QuerySet[Paper], count: int = 40) -> list[Pass
 
 @transaction.atomic
 def nearest(vector: Vectors, papers: QuerySet[Paper], count: int) -> list[Passage]:
+    passages, distance = Passage.objects.annotate(shown=F("text")), CosineDistance("vector", vector)
+    few = list(papers.values_list("pk", flat=True)[: SCANNED_PAPERS + 1])
+    if len(few) <= SCANNED_PAPERS:
+        # The index serves only the bare distance, so adding nothing to it makes the search exact.
+        return _listed(passages.filter(paper__in=few).order_by(distance + 0), count)
     with connection.cursor() as cursor:
         # The index picks its candidates before the filter is applied, so it has to be able to go on looking.
-        cursor.execute("SET LOCAL hnsw.iterative_scan = strict_order; SET LOCAL hnsw.ef_search = 400")
-    return _listed(
-        Passage.objects.filter(paper__in=papers).annotate(shown=F("text")).order_by(CosineDistance("vector", vector)),
-        count,
-    )
+        cursor.execute("SET LOCAL hnsw.iterative_scan = strict_order; SET LOCAL hnsw.ef_search = 1000")
+    return _listed(passages.filter(paper__in=papers).order_by(distance), count)
 
 
 def _listed(passages: QuerySet[Passage], count: int) -> list[Passage]:

@@ -25,15 +25,16 @@ class Table:
     document: Document | None = None
     paragraph: int = 0
 
-    def place(self, row: int, column: int) -> dict[str, Any] | None:
-        """The evidence for one cell."""
+    def place(self, row: int, column: int) -> dict[str, Any]:
+        """An entry's evidence field for one cell. A pasted block has none."""
         if self.document is None:
-            return None
+            return {}
         lines = self.document.paragraphs[self.paragraph].text.split("\n")
         start = sum(len(line) + 1 for line in lines[:row]) + sum(
             len(cell) + 1 for cell in lines[row].split("\t")[:column]
         )
-        return asdict(evidence.within(self.document, self.paragraph, start, start + len(self.rows[row][column])))
+        end = start + len(self.rows[row][column])
+        return {"evidence": asdict(evidence.within(self.document, self.paragraph, start, end))}
 
 
 @dataclass(frozen=True)
@@ -55,10 +56,9 @@ class Meaning:
 def tables_of(paper: Paper) -> dict[int, Table]:
     document = paper.reading.document() if paper.file_id else Document(())
     parts = [
-        (number, paragraph)
-        for number, paragraph in enumerate(document.paragraphs)
-        if paragraph.section == Section.TABLE
-        or (paragraph.section == Section.CAPTION and _CAPTION.match(paragraph.text))
+        (number, part)
+        for number, part in enumerate(document.paragraphs)
+        if part.section == Section.TABLE or (part.section == Section.CAPTION and _CAPTION.match(part.text))
     ]
     # Some journals put their captions under the tables.
     under = bool(parts) and parts[0][1].section == Section.TABLE and parts[-1][1].section == Section.CAPTION
@@ -143,11 +143,7 @@ class _Row:
         details = {"label": self.label, "type": self.defaults["type"], "presence": self.defaults["presence"]}
         details |= {"smiles": self.smiles} if self.smiles else {}
         if self.name:
-            place = (
-                {"evidence": self.table.place(self.number, self.column)}
-                if self.table.document and not self.is_target
-                else {}
-            )
+            place = {} if self.is_target else self.table.place(self.number, self.column)
             return proposals.record_for(self.editor, self.name, sample, details | place)
         labelled = self.editor.paper.records.filter(label=self.label).exclude(label="").order_by("pk")
         return (
@@ -192,5 +188,5 @@ class _Row:
             for r in self.editor.paper.results.filter(**values)
         ):
             outcome = Result.Outcome.INACTIVE if inactive else Result.Outcome.ACTIVE
-            place = {"evidence": self.table.place(self.number, position)} if self.table.document else {}
+            place = self.table.place(self.number, position)
             self.editor.save(Result(), values | place | {"activity": meaning.activity, "outcome": outcome})

@@ -19,6 +19,7 @@ from pipeline.graph.held_out import held_out_neighbourhoods
 from pipeline.graph.layout import flatten
 from pipeline.graph.neighbours import PAPER, TOPIC, Node
 from pipeline.properties import Property
+from pipeline.ranking.provenance import was_fitted_on
 from pipeline.ranking.training import Example, adapt
 from pipeline.reading.document import Document
 
@@ -42,7 +43,8 @@ def retrain(job: Job) -> None:
     newest = curated.order_by(F("finished").desc(nulls_last=True), "-pk").values_list("pk", flat=True)
     documents = corpus.documents(list(newest[:RANKER_PAPERS]))
     fresh = set(documents) - {str(pk) for pk in stages.trained_nodes(before).values_list("paper", flat=True)}
-    figures = _score(before, {key: documents[key] for key in fresh})
+    unseen = [str(pk) for pk, doi in curated.filter(pk__in=fresh).values_list("pk", "doi") if not was_fitted_on(doi)]
+    figures = _score(before, {key: documents[key] for key in unseen})
 
     jobs.report(job, "Training the ranker", 0.7)
     counts = Counter(papers.term_ids[node] for p in papers.papers for node in p.values if node in papers.term_ids)
@@ -51,6 +53,8 @@ def retrain(job: Job) -> None:
 
     jobs.report(job, "Storing the vectors", 0.9)
     stage = Stage(
+        number=(Stage.objects.aggregate(last=Max("number"))["last"] or 0) + 1,
+        seconds=0,
         by=job.by,
         topics_file=files.store("models", papers.topics.dump()),
         ranker_file=files.store("models", adapted.ranker.dump()),
@@ -65,11 +69,12 @@ def retrain(job: Job) -> None:
             "edges": embedding.graph.network.number_of_edges(),
         },
     )
+    nodes = _nodes(stage, papers, embedding)
     with transaction.atomic():
-        stage.number = (Stage.objects.aggregate(last=Max("number"))["last"] or 0) + 1
-        stage.seconds = 0
         stage.save(force_insert=True)
-        StageNode.objects.bulk_create(_nodes(stage, papers, embedding), batch_size=500)
+        # A demo paper may have been removed meanwhile, or an imported one joined to another.
+        present = {None, *Paper.objects.values_list("pk", flat=True)}
+        StageNode.objects.bulk_create([node for node in nodes if node.paper_id in present], batch_size=500)
         Stage.objects.filter(pk=stage.pk).update(seconds=time.monotonic() - started)
         stages.make_live(stage)
         jobs.enqueue(Job.Kind.LEADS)

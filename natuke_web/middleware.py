@@ -6,6 +6,7 @@ from collections.abc import Callable
 from http import HTTPStatus
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -13,14 +14,13 @@ from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 
 from curation.refusals import ConflictError, RefusedError
-from pipeline.reading.limits import MAX_BYTES, MB
+from pipeline.reading.limits import MB
 
 log = logging.getLogger(__name__)
 Handler = Callable[[HttpRequest], HttpResponse]
 
 POLICY = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 API = "/api/v1/"
-MAX_REQUEST = 2 * MAX_BYTES
 
 
 def content_security_policy(respond: Handler) -> Handler:
@@ -37,8 +37,8 @@ def bounded_requests(respond: Handler) -> Handler:
 
     def check(request: HttpRequest) -> HttpResponse:
         length = request.headers.get("Content-Length", "")
-        if length.isdecimal() and int(length) > MAX_REQUEST:
-            return _explain(request, f"An upload may hold {MAX_REQUEST // MB} MB at most.", 413)
+        if length.isdecimal() and int(length) > settings.MAX_REQUEST_BYTES:
+            return _explain(request, f"An upload may hold {settings.MAX_REQUEST_BYTES // MB} MB at most.", 413)
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return _explain(request, "The address holds a NUL character.", HTTPStatus.BAD_REQUEST)
         return respond(request)

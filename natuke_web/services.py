@@ -106,6 +106,7 @@ def _start_postgres() -> None:
             "Run `backup` with the release that made it, then `restore` into an empty home with this one."
         )
     options = f"-h '' -k {home.sockets()} -p 5432 -c shared_buffers=256MB -c work_mem=32MB -c jit=off"
+    options += " -c random_page_cost=1.1"
     # After a crash, the old server's processes may take a moment to go.
     if not _wait(lambda: _postgres_command("pg_ctl", data, "-o", options, "-t", str(PATIENCE), "start"), 5):
         raise _failure("postgres")

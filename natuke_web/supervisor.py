@@ -98,11 +98,13 @@ def _end(children: list[psutil.Process]) -> None:
 
 def fetch_models() -> None:
     """Everything that the workers download, so that after the first start all works offline."""
+    from pipeline.mentions import facts
     from pipeline.reading import ocr
     from pipeline.topics import encoder
 
     try:
         encoder.prepare()
         ocr.prepare()
+        facts.prepare()
     except Exception as error:
         raise home.HomeError(f"The first start needs the internet, to fetch its models: {error}") from error

@@ -85,7 +85,7 @@ def activity_in(text: str) -> str:
 
 
 def _role(header: str, cells: Sequence[str], context: str) -> str:
-    filled = [cell for cell in cells if re.search(r"\w", cell)]
+    filled = [cell for cell in cells if re.search(r"\w", cell) and not says("cells", "no number", cell)]
     numbers = sum(bool(_NUMERIC.fullmatch(cell) or says("cells", "trace", cell)) for cell in filled) > len(filled) / 2
     labels = sum(bool(re.fullmatch(r"\d{1,3}[a-z]?", cell)) for cell in filled) > len(filled) / 2
     if not filled or says("headers", "ignored", header):

@@ -12,8 +12,11 @@ from pipeline.reading.document import Document, UnreadableError
 T = TypeVar("T")
 SECONDS = 60
 SECONDS_PER_PAGE = 15  # enough to OCR a page on a busy laptop
+KEPT_BYTES = 100 * 2**20
+Box = tuple[float, float, float, float]
 
 _reader = Isolated()
+_kept: dict[str, bytes] = {}
 
 
 def read(data: bytes, name: str) -> Document:
@@ -21,8 +24,10 @@ def read(data: bytes, name: str) -> Document:
     return msgspec.json.decode(_call(seconds, _read, data, name), type=Document)
 
 
-def render(data: bytes, page: int, zoom: float, clip: tuple[float, float, float, float] | None = None) -> bytes:
-    return _call(SECONDS_PER_PAGE, _render, data, page, zoom, clip)
+def render(name: str, fetch: Callable[[], bytes], page: int, zoom: float, clip: Box | None = None) -> bytes:
+    """The other process keeps the last few files, by name, so that a thesis is not sent again for each page."""
+    image = _call(SECONDS_PER_PAGE, _render, name, None, page, zoom, clip)
+    return image or _call(SECONDS, _render, name, fetch(), page, zoom, clip)
 
 
 def warm_up() -> None:
@@ -52,7 +57,12 @@ def _read(data: bytes, name: str) -> bytes:
     return msgspec.json.encode(read_bytes(data, name))
 
 
-def _render(data: bytes, page: int, zoom: float, clip: tuple[float, float, float, float] | None) -> bytes:
+def _render(name: str, data: bytes | None, page: int, zoom: float, clip: Box | None) -> bytes:
     from pipeline.reading import pages
 
+    if not (data := data or _kept.pop(name, None)):
+        return b""
+    _kept[name] = data
+    while len(_kept) > 1 and sum(map(len, _kept.values())) > KEPT_BYTES:
+        del _kept[next(iter(_kept))]
     return pages.render(data, page, zoom, clip)

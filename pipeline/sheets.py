@@ -81,8 +81,7 @@ def _regularity(text: str, delimiter: str) -> tuple[int, int]:
 
 def _workbook_rows(data: bytes) -> Iterator[list[str]]:
     try:
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)  # type: ignore[call-arg]
-        sheet = workbook.get_sheet_by_index(0)
+        sheet = CalamineWorkbook.from_filelike(io.BytesIO(data)).get_sheet_by_index(0, load_merged_cells=False)
         for row in sheet.to_python(skip_empty_area=False, nrows=MAX_ROWS + 1):
             yield [_cell_text(cell) for cell in row]
     except CalamineError as error:
@@ -114,7 +113,8 @@ def csv_chunks(rows: Iterable[Iterable[object]], mark: bool = True) -> Iterator[
     rows = iter(rows)
     while some := list(islice(rows, 500)):
         text = io.StringIO()
+        # Nearly every cell starts with a letter or digit, which is much quicker to see than a pattern.
         csv.writer(text).writerows(
-            [defuse(cell) if cell and type(cell) is str else cell for cell in row] for row in some
+            [defuse(c) if c and type(c) is str and not c[0].isalnum() else c for c in r] for r in some
         )
         yield text.getvalue().encode()

@@ -68,8 +68,12 @@ def identify(text: str) -> Structure:
         Chem.MolToInchiKey(mol),
         rdMolDescriptors.CalcMolFormula(mol),
         pattern(mol),
-        _MORGAN.GetFingerprint(mol).ToBitString(),
+        morgan(mol),
     )
+
+
+def morgan(mol: Chem.Mol) -> str:
+    return str(_MORGAN.GetFingerprint(mol).ToBitString())
 
 
 def pattern(mol: Chem.Mol) -> str:

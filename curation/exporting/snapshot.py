@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
 from functools import lru_cache
 from itertools import product
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import F, Func, QuerySet, TextField, Value
+from django.db.models.functions import Cast
 
 from curation import columns
 from curation.columns import Cells
@@ -23,7 +23,7 @@ from pipeline.reading.doi import normalise
 from pipeline.spelling import term_key
 
 PAPERS_AT_A_TIME = 200
-_SHARED = ("pk", "uid", "paper_id", "wording", "evidence", "by__username", "modified")
+_SHARED = ("pk", "paper_id", "wording", "evidence", "by__username")
 Row = dict[str, Any]
 
 
@@ -61,41 +61,42 @@ class PaperData:
             )
             if not (sample.in_use or sample.results):
                 yield self.cells | sample.cells | {"rowKind": columns.SAMPLE}
-        for fact in self.facts:
-            if not fact.in_use:
-                yield self.cells | fact.cells | fact.provenance | {"rowKind": columns.FACT}
+        yield from (self.cells | fact.cells | fact.provenance | {"rowKind": columns.FACT} for fact in self.facts)
 
 
-def papers(wanted: Filter) -> Iterator[PaperData]:
-    """With a filter, only the records that it finds; without, also all that is in no record."""
+def papers(wanted: Filter, every_fact: bool = False) -> Iterator[PaperData]:
+    """With a filter, only the records that it finds; without, also all that is in no record.
+
+    `every_fact` adds the accepted values that records already state.
+    """
     records = wanted.records() if wanted else Record.objects.all()
     chosen = Paper.objects.filter(pk__in=records.values("paper")) if wanted else Paper.objects.exported()
     kept = set(records.values_list("pk", flat=True)) if wanted else None
     ids = list(chosen.order_by("pk").values_list("pk", flat=True))
     for start in range(0, len(ids), PAPERS_AT_A_TIME):
-        yield from _Batch(ids[start : start + PAPERS_AT_A_TIME], kept).papers.values()
+        yield from _Batch(ids[start : start + PAPERS_AT_A_TIME], kept, every_fact).papers.values()
 
 
 def _flat(result: Part) -> Cells:
-    names = zip(columns.RESULT_PROVENANCE, columns.PROVENANCE, strict=True)
-    return result.cells | {name: result.provenance[column] for name, column in names}
+    return result.cells | dict(zip(columns.RESULT_PROVENANCE, result.provenance.values(), strict=True))
 
 
 class _Batch:
-    def __init__(self, ids: list[int], kept: set[int] | None) -> None:
+    def __init__(self, ids: list[int], kept: set[int] | None, every_fact: bool) -> None:
         self.papers = {
             paper.pk: PaperData(_paper_cells(paper)) for paper in Paper.objects.filter(pk__in=ids).order_by("pk")
         }
         samples = _rows(Sample.objects, ids, "species_id", "site_id", "host_id", *columns.SAMPLE_TEXTS.values())
-        own = ("sample_id", "name_id", "type_id", "parent__uid", "presence", "percentage", "classes", "descriptors")
+        own = ("sample_id", "name_id", "type_id", "parent_id", "presence", "percentage", "classes", "descriptors")
         records = _rows(Record.objects, ids, *own, "smiles", "inchikey", "formula", *columns.RECORD_TEXTS.values())
         results = _rows(Result.objects, ids, "record_id", "sample_id", "activity_id", *columns.RESULT[1:])
-        made = ("decision__evidence", "decision__by__username", "decision__created")
+        made = ("decision__evidence", "decision__by__username", _date("decision__created"))
         notes = list(Annotation.objects.filter(paper__in=ids, accepted=True).values_list("paper", "term", *made))
 
         used = {row.get(f"{name}_id") for rows in (samples, records, results) for row in rows for name in TERM_FIELDS}
         self.terms = _standing_terms(used | {note[1] for note in notes})
-        self.evidence = {(paper, self.terms[term]["key"]): evidence for paper, term, evidence, *_ in notes}
+        self.evidence = {(paper, self.terms[term]["identity"]): evidence for paper, term, evidence, *_ in notes}
+        self.uids = {row["pk"]: row["uid_text"] for row in records}
         self.stated: dict[int, set[tuple[str, str]]] = defaultdict(set)
 
         sample_parts = {row["pk"]: self._sample(row) for row in samples}
@@ -108,20 +109,16 @@ class _Batch:
         for row in samples:
             if kept is None or sample_parts[row["pk"]].in_use:
                 self.papers[row["paper_id"]].samples.append(sample_parts[row["pk"]])
-        for paper, pk, *provenance in sorted(
-            notes if kept is None else (), key=lambda note: self.terms[note[1]]["key"]
-        ):
-            term = self.terms[pk]
-            fact = Part(
-                str(term["uid"]), {nubbe.PROPERTY_COLUMNS[term["property"]]: term["value"]}, _provenance(*provenance)
-            )
-            fact.in_use = (term["property"], term["key"]) in self.stated[paper]
-            self.papers[paper].facts.append(fact)
+        facts = [(self.terms[term], paper, made) for paper, term, *made in notes if kept is None]
+        facts = [fact for fact in facts if every_fact or fact[0]["identity"] not in self.stated[fact[1]]]
+        for term, paper, provenance in sorted(facts, key=lambda fact: fact[0]["identity"]):
+            cells = {nubbe.PROPERTY_COLUMNS[term["property"]]: term["value"]}
+            self.papers[paper].facts.append(Part(str(term["uid"]), cells, _provenance(*provenance)))
 
     def _cell(self, row: Row, name: str, states: bool = True) -> str:
         term, wording = self.terms.get(row[f"{name}_id"]), row["wording"].get(name)
         if term and states:
-            self.stated[row["paper_id"]].add((term["property"], term["key"]))
+            self.stated[row["paper_id"]].add(term["identity"])
         if wording and states:
             self.stated[row["paper_id"]].update(_keys_in(TERM_FIELDS[name], wording))
         return str(wording or (term["value"] if term else ""))
@@ -129,8 +126,8 @@ class _Batch:
     def _part(self, row: Row, cells: Cells, main: str) -> Part:
         """An entry with no sentence of its own has that of its main value."""
         term = self.terms.get(row[f"{main}_id"])
-        evidence = row["evidence"] or (term and self.evidence.get((row["paper_id"], term["key"])))
-        return Part(str(row["uid"]), cells, _provenance(evidence, row["by__username"], row["modified"]))
+        evidence = row["evidence"] or (term and self.evidence.get((row["paper_id"], term["identity"])))
+        return Part(row["uid_text"], cells, _provenance(evidence, row["by__username"], row["date"]))
 
     def _sample(self, row: Row) -> Part:
         species, site = self.terms.get(row["species_id"], {}), self.terms.get(row["site_id"], {})
@@ -149,8 +146,8 @@ class _Batch:
             "smile": row["smiles"],
             "bioActivity": row["wording"].get("activity", ""),
             "percentage": written(row["percentage"]),
-            "recordId": str(row["uid"]),
-            "parentId": str(row["parent__uid"] or ""),
+            "recordId": row["uid_text"],
+            "parentId": self.uids.get(row["parent_id"], ""),
         }
         doi = row["wording"].get("doi")
         if doi and str(normalise(doi)).lower() == self.papers[row["paper_id"]].cells["doi"].lower():
@@ -172,30 +169,25 @@ class _Batch:
         return self._part(row, cells | {"bioActivity": activity if found and row["record_id"] else ""}, "activity")
 
 
+def _date(field: str) -> Func:
+    """Written by Postgres, like the ids: parsing and printing them here would take a quarter of an export's time."""
+    return Func(F(field), Value('YYYY-MM-DD"T"HH24:MI:SS"+00:00"'), function="to_char", output_field=TextField())
+
+
 def _rows(entries: Any, papers: list[int], *fields: str) -> list[Row]:
     chosen: QuerySet[Any] = entries.filter(paper__in=papers).order_by("pk")
-    return list(chosen.values(*_SHARED, *fields))
+    return list(chosen.values(*_SHARED, *fields, uid_text=Cast("uid", TextField()), date=_date("modified")))
 
 
 def _standing_terms(ids: set[Any]) -> dict[int, Row]:
-    fields = (
-        "pk",
-        "root_id",
-        "uid",
-        "property",
-        "value",
-        "key",
-        "family",
-        "taxon_id",
-        "geonames_id",
-        "latitude",
-        "longitude",
-    )
-    found = {row["pk"]: dict(row) for row in Term.objects.filter(pk__in=ids - {None}).values(*fields)}
-    roots = {
-        row["pk"]: dict(row)
-        for row in Term.objects.filter(pk__in={r["root_id"] for r in found.values()}).values(*fields)
-    }
+    fields = "pk root_id uid property value key family taxon_id geonames_id latitude longitude".split()  # noqa: SIM905
+
+    def fetch(some: set[Any]) -> dict[int, Row]:
+        rows = Term.objects.filter(pk__in=some - {None}).values(*fields)
+        return {row["pk"]: {**row, "identity": (row["property"], row["key"])} for row in rows}
+
+    found = fetch(ids)
+    roots = fetch({row["root_id"] for row in found.values()})
     return {pk: roots.get(row["root_id"], row) for pk, row in found.items()}
 
 
@@ -209,12 +201,13 @@ def _paper_cells(paper: Paper) -> Cells:
     return {"doi": paper.doi, "title": paper.title, "journal": paper.journal} | details
 
 
-def _provenance(evidence: Row | None, curator: str | None, when: datetime) -> Cells:
+def _provenance(evidence: Row | None, curator: str | None, when: str) -> Cells:
     """What was imported keeps the curator and date that it came with, until someone here changes it."""
-    evidence = evidence or {}
+    if not evidence:
+        return {"evidence": "", "page": "", "curator": curator or "", "date": when}
     return {
         "evidence": evidence.get("text", "").strip(),
         "page": written(evidence.get("page")),
         "curator": curator or evidence.get("curator", ""),
-        "date": (not curator and evidence.get("date")) or when.isoformat(timespec="seconds"),
+        "date": (not curator and evidence.get("date")) or when,
     }

@@ -42,7 +42,7 @@ def write_json_ld(file: BinaryIO, wanted: Filter) -> None:
 
 def _triples(wanted: Filter) -> Iterator[Triple]:
     curators: set[str] = set()
-    for paper in snapshot.papers(wanted):
+    for paper in snapshot.papers(wanted, every_fact=True):
         if paper.records or paper.samples or paper.facts:
             yield from _paper(paper, curators)
     for name in sorted(curators):

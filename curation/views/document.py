@@ -55,9 +55,9 @@ def file(request: Request, pk: int) -> FileResponse:
     )
 
 
-def _image(upload: Upload, page: int, zoom: float, clip: evidence.Box | None = None) -> HttpResponse:
+def _image(upload: Upload, page: int, zoom: float, clip: guarded.Box | None = None) -> HttpResponse:
     try:
-        image = guarded.render(files.fetch(upload.stored), page, zoom, clip)
+        image = guarded.render(upload.stored, lambda: files.fetch(upload.stored), page, zoom, clip)
     except UnreadableError as error:
         raise Http404 from error
     return HttpResponse(image, "image/png" if image.startswith(b"\x89PNG") else "image/jpeg")

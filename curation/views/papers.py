@@ -1,4 +1,5 @@
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count, Prefetch, Q
@@ -54,6 +55,7 @@ def page(request: Request) -> HttpResponse:
         "filtered": bool(wanted),
         "has_worker": heartbeat.has_worker(jobs.PAPERS),
         "has_demo": Upload.objects.filter(demo=True).exists(),
+        "limit": settings.MAX_REQUEST_BYTES,
         "orders": User.Order.choices,
     }
     return render(request, "papers/_list.html" if request.htmx else "papers/page.html", context)

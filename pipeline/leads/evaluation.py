@@ -122,7 +122,7 @@ def _with_attributes(past: Knowledge, ever: Knowledge) -> nx.Graph:
         (node, Node("class", name)) for node, names in ever.classes.items() for name in sorted(names)
     )
     for node in ever.nodes(SPECIES):
-        network.add_edges_from((node, Node("taxon", name)) for name in taxa(ever.labels[node])[1:] if name)
+        network.add_edges_from((node, Node("taxon", name)) for name in taxa(ever.labels[node])[1:3] if name)
     return network
 
 

@@ -26,11 +26,10 @@ def components(network: nx.Graph, links: Sequence[Link]) -> Components:
     new += new.T
     before = after - new
     change = np.abs(_centrality(after) - _centrality(before))
-    between = nx.edge_betweenness_centrality(grown, k=min(BETWEENNESS_SOURCES, len(grown)), seed=0)
     return {
         "ig": _attribution(after, new, sources, targets),
         "eigenvector": (change[sources] + change[targets]).tolist(),
-        "betweenness": [between.get(link) or between.get(link[::-1], 0) for link in links],
+        "betweenness": _betweenness(after, sources, targets),
         "jaccard": [-similarity for similarity in _second_order_jaccard(before, sources, targets)],
     }
 
@@ -38,6 +37,26 @@ def components(network: nx.Graph, links: Sequence[Link]) -> Components:
 def importance(parts: Mapping[str, Sequence[float]]) -> list[float]:
     """The mean of the percentile ranks."""
     return list(np.mean([rankdata(values) / len(values) for values in parts.values()], axis=0)) if parts else []
+
+
+def _betweenness(adjacency: sparse.csr_array, sources: np.ndarray, targets: np.ndarray) -> list[float]:
+    """Brandes' count of the shortest paths over each edge, from a sample of nodes at once. networkx takes minutes."""
+    starts = np.random.default_rng(0).permutation(adjacency.shape[0])[:BETWEENNESS_SOURCES]
+    paths = np.zeros((adjacency.shape[0], len(starts)))
+    paths[starts, np.arange(len(starts))] = 1
+    depth, level = np.where(paths, 0, -2), 0
+    while (onward := (adjacency @ (paths * (depth == level))) * (depth < 0)).any():
+        level += 1
+        paths, depth = paths + onward, np.where(onward, level, depth)
+    load = np.zeros_like(paths)
+    for step in range(level, 0, -1):
+        carried = (depth == step) * (1 + load) / np.maximum(paths, 1)
+        load += (depth == step - 1) * paths * (adjacency @ carried)
+    flows = (
+        (depth[far] == depth[near] + 1) * paths[near] * (1 + load[far]) / np.maximum(paths[far], 1)
+        for near, far in ((sources, targets), (targets, sources))
+    )
+    return list(np.sum(list(flows), axis=(0, 2)) / len(starts) / max(1, len(paths) - 1))
 
 
 def _centrality(adjacency: sparse.csr_array) -> np.ndarray:

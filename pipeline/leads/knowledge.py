@@ -12,6 +12,7 @@ from rdkit import Chem
 from pipeline import structures
 from pipeline.graph.neighbours import Node
 from pipeline.mentions.facts import facts
+from pipeline.ontology.lineage import ancestry
 from pipeline.properties import Property
 from pipeline.spelling import term_key, without_family
 
@@ -38,10 +39,13 @@ class Link(NamedTuple):
 
 
 @lru_cache(maxsize=50_000)
-def taxa(species: str) -> tuple[str, str, str]:
-    """The species, its genus and its family. What is not known is empty."""
+def taxa(species: str) -> tuple[str, str, str, str, str]:
+    """The species, its genus, family, order and kingdom. What is not known is empty."""
     bare = without_family(species)
-    return bare, bare.partition(" ")[0].capitalize(), (bare and facts(Property.SPECIES, species).family) or ""
+    above = {taxon.rank.name: taxon.scientific_name for taxon in ancestry(species)} if bare else {}
+    family = (bare and facts(Property.SPECIES, species).family) or ""
+    kingdom = above.get("kingdom") or above.get("superkingdom", "")
+    return bare, bare.partition(" ")[0].capitalize(), family, above.get("order", ""), kingdom
 
 
 @lru_cache(maxsize=200_000)

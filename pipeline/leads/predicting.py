@@ -13,17 +13,17 @@ from pipeline import structures
 from pipeline.graph.neighbours import Node, Vectors
 from pipeline.leads.knowledge import ACTIVITY, COMPOUND, SPECIES, Knowledge, Link, taxa
 from pipeline.properties import Property
-from pipeline.vectors import FINGERPRINT_BITS
+from pipeline.vectors import FINGERPRINT_BITS, unit
 
 # How much a compound counts as a witness for another: their Tanimoto similarity to this power.
 SHARPNESS = 3
-# How much a species counts as a witness for itself, its genus and its family.
-KINSHIP = (1.0, 0.6, 0.3)
+# How much a species counts as a witness for itself, its genus, family, order and kingdom.
+KINSHIP = (1.0, 0.6, 0.3, 0.1, 0.002)
 # How many witnesses an activity's general popularity is worth, for a compound and for a species.
 POPULARITY = {COMPOUND: 0.3, SPECIES: 15}
 # Labs keep to their assays, so popularity fades by half in this many years.
 HALF_LIFE = 5
-TYPICAL = 500
+WITNESSES = 200
 Rows = NDArray[np.intp]
 
 
@@ -36,7 +36,7 @@ class Path:
 
 
 def fingerprints(smiles: Sequence[str]) -> Vectors:
-    bits = "".join(structures.identify(text).morgan or "" if text else "0" * FINGERPRINT_BITS for text in smiles)
+    bits = "".join(structures.morgan(structures.molecule(text)) if text else "0" * FINGERPRINT_BITS for text in smiles)
     return np.array(np.frombuffer(bits.encode(), np.uint8) == ord("1"), np.float32).reshape(-1, FINGERPRINT_BITS)
 
 
@@ -53,14 +53,14 @@ class Predictor:
         self.known = known
         self.compounds, self.species, self.activities = (known.nodes(kind) for kind in (COMPOUND, SPECIES, ACTIVITY))
         self.prints = fingerprints([known.smiles.get(node, "") for node in self.compounds])
-        self.taxa = np.array([taxa(known.labels[node]) for node in self.species], object).reshape(-1, 3)
+        self.taxa = np.array([taxa(known.labels[node]) for node in self.species], object).reshape(-1, len(KINSHIP))
         self.holds = self._links(self.species, self.compounds)
         self.active, self.shows = (
             self._links(nodes, self.activities).toarray() for nodes in (self.compounds, self.species)
         )
         self.tested: Rows = np.flatnonzero(self.active.any(axis=1))
-        self.typical = np.random.default_rng(0).permutation(len(self.compounds))[:TYPICAL]
-        self.usual = self._usual(self.prints)
+        self.directions, self.drawn = unit(self.prints), self.prints.any(axis=1)
+        self.usual = self.directions.sum(axis=0) / max(1, len(self.compounds))
 
         papers: dict[Node, set[str]] = defaultdict(set)
         for link in (link for link in known.papers if link.target.kind == ACTIVITY):
@@ -88,19 +88,18 @@ class Predictor:
     def species_compounds(self, species: str, prints: Vectors | None = None) -> Vectors:
         """How much more each structure (by default, each known one) resembles its relatives' compounds than compounds
         at large. It is a score on the scale of a probability, and not a calibrated one."""
-        prints, usual = (self.prints, self.usual) if prints is None else (prints, self._usual(prints))
         rows, weights = self._held_by(self.kinship(species))
         if not len(rows):
-            return np.zeros(len(prints), np.float32)
-        held, shares = self.prints[rows], weights / weights.sum()
-        typical = tanimoto(self.prints[self.typical], held) @ shares - self.usual[self.typical]
-        standing = (tanimoto(prints, held) @ shares - usual - typical.mean()) / (typical.std() + 1e-6)
-        scores: Vectors = expit(standing * np.sqrt(weights.max()) / 2 - 3) * prints.any(axis=1)
+            return np.zeros(len(self.prints if prints is None else prints), np.float32)
+        shares = np.zeros(len(self.compounds), np.float32)
+        shares[rows] = weights / weights.sum()
+        # With cosines, the mean similarity to many compounds is one product with their mean.
+        peculiar = shares @ self.directions - self.usual
+        known = self.directions @ peculiar
+        asked, drawn = (known, self.drawn) if prints is None else (unit(prints) @ peculiar, prints.any(axis=1))
+        standing = (asked - known.mean()) / (known.std() + 1e-6)
+        scores: Vectors = expit(standing * np.sqrt(weights.max()) / 2 - 3) * drawn
         return scores
-
-    def _usual(self, prints: Vectors) -> Vectors:
-        mean: Vectors = tanimoto(prints, self.prints[self.typical]).sum(axis=1) / max(1, len(self.typical))
-        return mean
 
     def _share(self, witnesses: Vectors, has: Vectors, kind: Property) -> Vectors:
         share: Vectors = (witnesses @ has + POPULARITY[kind] * self.common) / (
@@ -125,6 +124,7 @@ class Predictor:
     def why_species(self, species: str, target: Node, count: int = 3) -> list[Path]:
         """Its nearest relatives that have the target, then their compounds most like it or like active ones."""
         kin, label = self.kinship(species), self.known.labels
+        kin[kin < KINSHIP[3]] = 0  # A whole kingdom is no reason to give.
         relatives = [self.species[row] for row in np.argsort(-kin, kind="stable") if kin[row]]
         paths = [
             self._path(
@@ -136,6 +136,8 @@ class Predictor:
             if Link(node, target) in self.known.papers
         ]
         rows, weights = self._held_by(kin)
+        closest = np.argsort(-weights, kind="stable")[:WITNESSES]
+        rows, weights = rows[closest], weights[closest]
         if target.kind == COMPOUND:
             models = np.array([self.compounds.index(target)])
         else:
@@ -149,22 +151,20 @@ class Predictor:
             if held != target:
                 text = f"{label[holder]} has {label[held]}, {similar[row].max():.0%} similar to {label[model]}"
                 paths.append(self._path(text + (f": {target.key}" if target.kind == ACTIVITY else ""), holder, held))
-        return paths[:count] or [Path("No relative has been studied; this is how often it is reported at all", ())]
+        return paths[:count] or [Path("No close relative has it; this rests on the collection as a whole", ())]
 
     def _path(self, text: str, source: Node, target: Node) -> Path:
         return Path(text, tuple(sorted(self.known.papers[Link(source, target)])))
 
     def _held_by(self, kin: Vectors) -> tuple[Rows, Vectors]:
         """The compounds of these relatives, each weighted by its closest holder."""
-        related = np.flatnonzero(kin)
-        if not (len(related) and self.compounds):
-            return np.zeros(0, np.intp), np.zeros(0, np.float32)
-        weights = self.holds[related].multiply(kin[related, None]).max(axis=0).toarray().ravel()
+        weights = np.zeros(len(self.compounds), np.float32)
+        np.maximum.at(weights, self.holds.col, kin[self.holds.row])
         return np.flatnonzero(weights), weights[weights > 0]
 
-    def _links(self, sources: Sequence[Node], targets: Sequence[Node]) -> sparse.csr_array:
+    def _links(self, sources: Sequence[Node], targets: Sequence[Node]) -> sparse.coo_array:
         rows, columns = ({node: number for number, node in enumerate(nodes)} for nodes in (sources, targets))
         pairs = np.array(
             [(rows[s], columns[t]) for s, t in self.known.papers if s in rows and t in columns], int
         ).reshape(-1, 2)
-        return sparse.csr_array((np.ones(len(pairs), np.float32), tuple(pairs.T)), shape=(len(sources), len(targets)))
+        return sparse.coo_array((np.ones(len(pairs), np.float32), tuple(pairs.T)), shape=(len(sources), len(targets)))

@@ -72,7 +72,7 @@ def _best(
     predictor: Predictor, source: Node, query: str, targets: list[Node], scores: Vectors, count: int
 ) -> Iterator[Guess]:
     """Never what a paper states, nor what one tested and did not find."""
-    for column in np.argsort(-scores, kind="stable"):
+    for column in np.argsort(-scores):
         link = Link(source, targets[column])
         if not (count and scores[column]):
             return

@@ -1,6 +1,7 @@
 """All that a value is a kind or a part of."""
 
 import re
+from typing import Any
 
 from pipeline.mentions import taxonomy
 from pipeline.mentions.facts import facts
@@ -18,14 +19,19 @@ def lineage(prop: Property, value: str, ontology: Ontology) -> list[str]:
     return list(dict.fromkeys(names + ontology.names(ontology.ancestors(starts))))
 
 
-def _taxa(species: str) -> list[str]:
-    """The family that was written with it counts too, where NCBI has moved the genus to another."""
+def ancestry(species: str) -> list[Any]:
+    """NCBI's taxa from the species' family, or else its genus, upwards."""
     import taxoniq
 
-    genus, family = species.split()[0].capitalize(), facts(Property.SPECIES, species).family
-    known = (family and taxonomy.taxon(family)) or taxonomy.taxon(genus)
-    above = [taxon.scientific_name for taxon in taxoniq.Taxon(known.id).lineage] if known else []
-    return [genus, *filter(None, [family]), *re.findall(r"\((\w+)\)", species), *above]
+    family = facts(Property.SPECIES, species).family
+    known = (family and taxonomy.taxon(family)) or taxonomy.taxon(species.split()[0].capitalize())
+    return list(taxoniq.Taxon(known.id).lineage) if known else []
+
+
+def _taxa(species: str) -> list[str]:
+    """The family that was written with it counts too, where NCBI has moved the genus to another."""
+    above = [taxon.scientific_name for taxon in ancestry(species)]
+    return [species.split()[0].capitalize(), *re.findall(r"\((\w+)\)", species), *above]
 
 
 def _places(site: str) -> list[str]:

@@ -43,9 +43,7 @@ def read(name: str, data: bytes) -> list[Concept]:
         raise UnreadableError(f"{str(error).rstrip('.')}.") from error
     if not found:
         raise UnreadableError("The file holds no terms.")
-    return [
-        replace(concept, label=_tidy(concept.label), synonyms=tuple(map(_tidy, concept.synonyms))) for concept in found
-    ]
+    return [replace(one, label=_tidy(one.label), synonyms=tuple(map(_tidy, one.synonyms))) for one in found]
 
 
 def read_rf2(files: Iterable[tuple[str, bytes]]) -> list[Concept]:
@@ -150,7 +148,6 @@ def _definitions(name: str, data: bytes) -> Iterator[Concept]:
         term, relation, target = (_tidy(row[column]) for column in _DEFINITION_COLUMNS)
         if not (term and relation and target):
             raise ValueError(f"The row of {term or target or relation} lacks its term, relation or target")
-        yield Concept(
-            term, row.get("label", ""), attributes=((relation if ":" in relation else relation.lower(), target),)
-        )
+        relation = relation if ":" in relation else relation.lower()
+        yield Concept(term, row.get("label", ""), attributes=((relation, target),))
         yield Concept(target, row.get("targetlabel", ""))

@@ -1,7 +1,7 @@
 """Which compound came from which species, and what has which activity."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
@@ -22,6 +22,7 @@ NAMED_SOURCE = 0.08
 JOINT_SOURCE = 0.7
 _CITATION = re.compile(r"\[\d[\d, –-]*\] ?[.,;]")
 LIST_GAP = len(" L. (Asteraceae) and ")
+_AND = re.compile(r"\b(?:and|e|y) (?:comp\w+ )?$")
 NOT_RESULTS = (Section.REFERENCES, Section.INTRODUCTION, Section.ACKNOWLEDGEMENT)
 
 
@@ -111,7 +112,7 @@ def activity_links(text: Text, names: Sequence[Scored], activities: Sequence[Sco
         if text.section_at(first) in NOT_RESULTS or text.has_cue("earlier work", first, last):
             continue
         named = tested.get(index, [])
-        for start, end in _clauses(text, first, last):
+        for start, end in _clauses(text, first, last, [mention for mention, _ in subjects.get(index, [])]):
             if not (outcome := _outcome(text, start, end)):
                 continue
             here = [item for mention, item in named if start <= mention.start < end] or [item for _, item in named]
@@ -130,9 +131,15 @@ def activity_links(text: Text, names: Sequence[Scored], activities: Sequence[Sco
     return tuple(sorted(links, key=lambda link: -link.score))
 
 
-def _clauses(text: Text, first: int, last: int) -> list[tuple[int, int]]:
+def _clauses(text: Text, first: int, last: int, compounds: Sequence[Mention]) -> list[tuple[int, int]]:
+    """A sentence turns at "while" or "but", and at an "and" whose compound gets a result of its own."""
     turns = text.cues["contrast"]
     edges = [first, *turns[bisect_left(turns, first + 1) : bisect_left(turns, last)], last]
+    for mention in compounds:
+        start, end = edges[(place := bisect_right(edges, mention.start)) - 1 :][:2]
+        joined = _AND.search(text.raw, start, mention.start)
+        if joined and _outcome(text, start, joined.start()) and _outcome(text, mention.end, end):
+            edges.insert(place, joined.start())
     return list(pairwise(edges))
 
 

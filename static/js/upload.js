@@ -18,9 +18,11 @@ async function* filesIn(entry) {
 async function send(file) {
   const body = new FormData();
   body.append("files", file);
-  const response = await fetch(drop.dataset.url, { method: "POST", body, headers: headers() }).catch(() => {});
+  const fits = file.size < drop.dataset.limit;
+  const response = fits && (await fetch(drop.dataset.url, { method: "POST", body, headers: headers() }).catch(() => {}));
   if (response?.ok) return receipts.insertAdjacentHTML("beforeend", await response.text());
-  const textContent = `${file.name} was not saved. ${await reasonFor(response)}`;
+  const reason = fits ? await reasonFor(response) : `An upload may hold ${drop.dataset.limit / 1e6} MB at most.`;
+  const textContent = `${file.name} was not saved. ${reason}`;
   receipts.append(Object.assign(document.createElement("p"), { className: "notice error", textContent }));
 }
 

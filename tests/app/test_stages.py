@@ -7,6 +7,7 @@ from curation.neighbours import StoredIndex
 from pipeline.graph.building import build
 from pipeline.graph.ephen import ephen
 from pipeline.properties import Property
+from pipeline.ranking import provenance
 from tests import lab
 
 pytestmark = pytest.mark.django_db
@@ -109,3 +110,10 @@ def test_an_admin_compares_methods_on_the_groups_papers(client, admin):
     lab.work()
     report = client.get(f"/comparisons/{Comparison.objects.get().pk}/").text
     assert "6 papers" in report and "species hits@50" in report and "<svg" in report
+
+
+def test_a_paper_that_the_starting_weights_were_fitted_on_is_never_scored(curator, monkeypatch):
+    monkeypatch.setattr(provenance, "_digests", lambda: {provenance._digest("10.5555/seen")})
+    lab.finish(lab.add_paper("10.5555/SEEN"), curator, species="Piper aduncum")
+    lab.finish(lab.add_paper("10.5555/new", species="Senna alata"), curator, species="Senna alata")
+    assert lab.retrain().figures["species"]["papers"] == 1

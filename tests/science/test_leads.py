@@ -63,3 +63,9 @@ def test_a_bridge_between_unlike_parts_matters_more_than_a_link_within_one():
     within, bridge = (Link(Node("name", "0"), Node("name", end)) for end in "27")
     parts = importance.components(network, [within, bridge])
     assert parts["betweenness"][1] > parts["betweenness"][0] and parts["jaccard"][1] > parts["jaccard"][0]
+
+
+def test_betweenness_is_networkxs():
+    network = nx.relabel_nodes(nx.gnm_random_graph(40, 50, seed=1), lambda number: Node("name", str(number)))
+    links, expected = [Link(*edge) for edge in network.edges], nx.edge_betweenness_centrality(network)
+    assert importance.components(network, links)["betweenness"] == pytest.approx([expected[link] for link in links])

@@ -36,7 +36,7 @@ class Command(Base):
         if not cells:
             raise CommandError("No paper has both text and curated values, so there is nothing to test.")
         out.mkdir(parents=True, exist_ok=True)
-        with tqdm(total=len(methods) * cells, desc="Ranking", unit="stage", disable=None) as bar:
+        with tqdm(total=len(methods) * cells, desc="Ranking", unit="stage", mininterval=1) as bar:
             outcomes = list(run(study, methods, folds, seed, out / ".finished", bar.update))
         for (name, prop, metric), stages in report.write(out, study, outcomes).items():
             if metric == f"hits@{report.HEADLINE[prop]}":
