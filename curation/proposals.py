@@ -108,6 +108,8 @@ def propose(paper: Paper, offer: Offer | None) -> list[Proposal]:
             Proposal(str(name), key, labels.get(name, ""), kind, presence, outcomes[name]) for key in sources or [""]
         ]
 
+    proposals.sort(key=lambda proposal: (int(re.sub(r"\D", "", proposal.label) or 10**6), proposal.label))
+
     tested = {str(result.activity.canonical()) for result in paper.results.select_related("activity__root")}
     if untested := {str(activity) for activity in accepted[Property.BIOACTIVITY]} - tested:
         of_extract = {activity: outcome for activity, outcome in outcomes[None].items() if activity in untested}

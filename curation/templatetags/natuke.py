@@ -36,15 +36,15 @@ def places(evidence: Iterable[Evidence]) -> str:
 
 @register.filter
 def marked(sentence: str, value: str) -> str:
-    """The part of the sentence around the value, with the value marked if it is written there as it stands."""
+    """The sentence, with the value marked if it is written there as it stands."""
     words = value.split(" (")[0].split("/")[0]
     start = sentence.lower().find(words.lower()) if len(sentence.lower()) == len(sentence) else -1
     if start < 0:
         return sentence
-    before, end = sentence[:start], start + len(words)
-    if len(before) > 90:
-        before = "…" + before[-80:].partition(" ")[2]
-    return format_html("{}<mark>{}</mark>{}", before, sentence[start:end], sentence[end:])
+    end, near = start + len(words), sentence.rfind(" ", 0, max(0, start - 30)) + 1
+    # A row with room for one line hides the far part.
+    far = format_html('<span class="far">{}</span>', sentence[:near][-300:]) if near else ""
+    return format_html("{}{}<mark>{}</mark>{}", far, sentence[near:start], sentence[start:end], sentence[end:])
 
 
 @register.simple_tag

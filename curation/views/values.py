@@ -85,5 +85,6 @@ def _accepted() -> QuerySet[Annotation]:
 
 
 def _on_ring(turn: float) -> tuple[int, int]:
-    angle = 2 * math.pi * turn + 0.2
-    return round(130 * math.cos(angle)), round(150 * math.sin(angle) * abs(math.sin(angle)) ** 0.6)
+    """Down the right side and up the left, at even heights, so that no labels overlap."""
+    side, height = (1, 4 * turn - 0.9) if turn < 0.5 else (-1, 2.9 - 4 * turn)
+    return round(side * 130 * math.sqrt(1.1 - min(1, height**2))), round(155 * height)

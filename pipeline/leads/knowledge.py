@@ -16,6 +16,7 @@ from pipeline.ontology.lineage import ancestry
 from pipeline.properties import Property
 from pipeline.spelling import term_key, without_family
 
+SKELETON = 14  # characters of an InChIKey
 COMPOUND, SPECIES, ACTIVITY = Property.NAME, Property.SPECIES, Property.BIOACTIVITY
 
 
@@ -94,6 +95,17 @@ class Knowledge:
         self.refuted |= {
             Link(source, Node(ACTIVITY, activity)) for source in sources[:1] for activity in report.inactive
         }
+
+    def called(self, node: Node) -> str:
+        """For a sentence, where the SMILES of a nameless compound would not do."""
+        nameless = self.labels[node] == self.smiles.get(node)
+        return f"a compound {structures.identify(self.smiles[node]).formula}" if nameless else self.labels[node]
+
+    def is_settled(self, link: Link) -> bool:
+        """Stated or refuted. A species' compound that is drawn with other stereochemistry counts as stated."""
+        if link.target in self.smiles and link.source in self.network:
+            return any(node.key[:SKELETON] == link.target.key[:SKELETON] for node in self.network[link.source])
+        return link in self.papers or link in self.refuted
 
     def nodes(self, kind: str) -> list[Node]:
         return sorted(node for node in self.labels if node.kind == kind)

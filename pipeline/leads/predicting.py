@@ -114,21 +114,21 @@ class Predictor:
 
     def why_active(self, print_: Vectors, activity: Node, count: int = 3) -> list[Path]:
         rows = np.flatnonzero(self.active[:, self.activities.index(activity)])
-        similar, label = tanimoto(print_[None], self.prints[rows])[0], self.known.labels
+        similar, label = tanimoto(print_[None], self.prints[rows])[0], self.known.called
         best = ((self.compounds[rows[row]], similar[row]) for row in np.argsort(-similar)[:count])
         return [
-            self._path(f"{similarity:.0%} similar to {label[node]}: {activity.key}", node, activity)
+            self._path(f"{similarity:.0%} similar to {label(node)}: {activity.key}", node, activity)
             for node, similarity in best
         ]
 
     def why_species(self, species: str, target: Node, count: int = 3) -> list[Path]:
         """Its nearest relatives that have the target, then their compounds most like it or like active ones."""
-        kin, label = self.kinship(species), self.known.labels
+        kin, label = self.kinship(species), self.known.called
         kin[kin < KINSHIP[3]] = 0  # A whole kingdom is no reason to give.
         relatives = [self.species[row] for row in np.argsort(-kin, kind="stable") if kin[row]]
         paths = [
             self._path(
-                f"Its relative {label[node]}: {label[target]}",
+                f"Its relative {label(node)}: {label(target)}",
                 node,
                 target,
             )
@@ -149,7 +149,7 @@ class Predictor:
             held, model = self.compounds[rows[row]], self.compounds[models[similar[row].argmax()]]
             holder = next(node for node in relatives if Link(node, held) in self.known.papers)
             if held != target:
-                text = f"{label[holder]} has {label[held]}, {similar[row].max():.0%} similar to {label[model]}"
+                text = f"{label(holder)} has {label(held)}, {similar[row].max():.0%} similar to {label(model)}"
                 paths.append(self._path(text + (f": {target.key}" if target.kind == ACTIVITY else ""), holder, held))
         return paths[:count] or [Path("No close relative has it; this rests on the collection as a whole", ())]
 

@@ -76,7 +76,7 @@ def _best(
         link = Link(source, targets[column])
         if not (count and scores[column]):
             return
-        if link not in predictor.known.papers and link not in predictor.known.refuted:
+        if not predictor.known.is_settled(link):
             count -= 1
             yield float(scores[column]), link, query
 

@@ -23,6 +23,7 @@ JOINT_SOURCE = 0.7
 _CITATION = re.compile(r"\[\d[\d, –-]*\] ?[.,;]")
 LIST_GAP = len(" L. (Asteraceae) and ")
 _AND = re.compile(r"\b(?:and|e|y) (?:comp\w+ )?$")
+_IS_ACTIVE = re.compile(r"\b(?:was|were|is|are) (?:\w+ly )?(?:anti\w+(?:al|ic|ry|ve)|\w+(?:toxic|cidal))\b")
 NOT_RESULTS = (Section.REFERENCES, Section.INTRODUCTION, Section.ACKNOWLEDGEMENT)
 
 
@@ -148,7 +149,12 @@ def _outcome(text: Text, start: int, end: int) -> Outcome | None:
         return Outcome.INACTIVE
     if text.has_cue("weak", start, end):
         return Outcome.WEAK
-    return Outcome.ACTIVE if text.has_cue("result", start, end) or text.has_cue("potency", start, end) else None
+    said = (
+        text.has_cue("result", start, end)
+        or text.has_cue("potency", start, end)
+        or _IS_ACTIVE.search(text.raw, start, end)
+    )
+    return Outcome.ACTIVE if said else None
 
 
 def _subjects(text: Text, start: int, end: int, named: Named) -> Iterator[tuple[str | None, float]]:

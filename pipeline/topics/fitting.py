@@ -27,7 +27,6 @@ def fit(texts: Sequence[str], vectors: Vectors, seed: int = 0) -> Topics:
     if distinct < FEWEST_PASSAGES:
         return Topics.none()
     from bertopic import BERTopic
-    from bertopic.vectorizers import ClassTfidfTransformer
     from sklearn.cluster import KMeans
     from sklearn.decomposition import PCA
     from sklearn.feature_extraction.text import CountVectorizer
@@ -37,7 +36,6 @@ def fit(texts: Sequence[str], vectors: Vectors, seed: int = 0) -> Topics:
         umap_model=PCA(min(50, distinct - 1), random_state=seed),
         hdbscan_model=KMeans(min(distinct // 2, round(4 * distinct**0.5)), n_init=1, max_iter=30, random_state=seed),
         vectorizer_model=CountVectorizer(analyzer=_words),
-        ctfidf_model=ClassTfidfTransformer(reduce_frequent_words=True),
     )
     labels = np.array(model.fit_transform(list(texts), vectors)[0])
     found = np.unique(labels).tolist()

@@ -193,3 +193,15 @@ def test_any_text_gives_ordered_probabilities_and_evidence_that_is_in_it(paragra
             mention = paragraphs[evidence.paragraph].text[evidence.start : evidence.end]
             assert mention.strip()
             assert mention.strip() in evidence.text
+
+
+def test_two_results_joined_by_and_each_keep_their_own_compound():
+    joined = paper(
+        "Antifungal and cytotoxic triterpenes from Piper aduncum",
+        abstract="Lupeol (1) and betulin (2) were isolated from Piper aduncum. "
+        "Compound 1 showed antifungal activity, and compound 2 was cytotoxic to HeLa cells.",
+    )
+    assert {(link.name.lower(), link.activity) for link in suggest(joined).activity_links} == {
+        ("lupeol", "Antifungal"),
+        ("betulin", "Cytotoxic"),
+    }
