@@ -39,8 +39,10 @@ def nearest(vector: Vectors, papers: QuerySet[Paper], count: int) -> list[Passag
         return _listed(passages.filter(paper__in=few).order_by(distance + 0), count)
     with connection.cursor() as cursor:
         # The index picks its candidates before the filter is applied, so it has to be able to go on looking.
-        cursor.execute("SET LOCAL hnsw.iterative_scan = strict_order; SET LOCAL hnsw.ef_search = 1000")
-    return _listed(passages.filter(paper__in=papers).order_by(distance), count)
+        cursor.execute("SET LOCAL hnsw.iterative_scan = relaxed_order; SET LOCAL hnsw.ef_search = 1000")
+    # It then gives them only roughly in order, so more are taken and sorted.
+    rough = Passage.objects.filter(paper__in=papers).order_by(distance).values_list("pk", flat=True)[: 200 + 4 * count]
+    return _listed(passages.filter(pk__in=list(rough)).order_by(distance + 0), count)
 
 
 def _listed(passages: QuerySet[Passage], count: int) -> list[Passage]:
