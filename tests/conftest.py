@@ -5,9 +5,11 @@ import shutil
 import tempfile
 
 import django
+import django.conf
 import pytest
 from hypothesis import HealthCheck, settings
 
+assert not django.conf.settings.configured, "Unset DJANGO_SETTINGS_MODULE, or the tests would use your own home."
 for name in [name for name in os.environ if name.startswith("NATUKE_") and name != "NATUKE_CACHE"]:
     del os.environ[name]
 os.environ.pop("DATABASE_URL", None)

@@ -14,4 +14,6 @@ class Command(Base):
         if not (settings.ASSETS / "tests").exists():
             sys.exit("The tests come with a checkout of NatUKE, not with its wheel.")
         os.chdir(settings.ASSETS)
+        # With this set, pytest would load the settings before the tests have chosen a home of their own.
+        del os.environ["DJANGO_SETTINGS_MODULE"]
         os.execv(sys.executable, [sys.executable, "-m", "pytest", *argv[2:]])
