@@ -4,6 +4,7 @@ import asyncio
 import os
 import sys
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import platformdirs
@@ -26,7 +27,9 @@ def conda_prefix(name: str, specs: Sequence[str]) -> Path:
         with FileLock(cache_folder() / f"{name}.lock"):
             if not finished.exists():
                 print(f"Installing {', '.join(specs)} from conda-forge (once)", file=sys.stderr)
-                asyncio.run(_install(specs, prefix))
+                # In a thread of its own, because a notebook already has an event loop running.
+                with ThreadPoolExecutor(1) as thread:
+                    thread.submit(asyncio.run, _install(specs, prefix)).result()
                 finished.touch()
     return prefix
 

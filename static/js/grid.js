@@ -8,7 +8,7 @@ function fillDown(grid, column, from) {
     (cell) => columnOf(cell) === column && !cell.form.getAttribute("id")?.endsWith("-new"),
   );
   const [source, ...below] = cells.slice(Math.max(0, cells.indexOf(from)));
-  for (const cell of below.filter(({ value }) => value !== source.value)) {
+  for (const cell of source ? [source, ...below.filter(({ value }) => value !== source.value)] : []) {
     cell.value = source.value;
     cell.dispatchEvent(new Event("change", { bubbles: true }));
   }

@@ -47,8 +47,8 @@ def visit(transactional_db, server, browser):
     """Opens a page in a browser of its own, signed in as this person. A script's error fails the test."""
     contexts, errors = [], []
 
-    def open_page(user, path="/", **options):
-        contexts.append(browser.new_context(base_url=server.url, viewport={"width": 1280, "height": 720}, **options))
+    def open_page(user, path="/"):
+        contexts.append(browser.new_context(base_url=server.url, viewport={"width": 1280, "height": 720}))
         if user:
             client = Client()
             client.force_login(user, "django.contrib.auth.backends.ModelBackend")

@@ -19,7 +19,8 @@ def test_no_page_has_a_serious_fault_or_needs_scrolling_sideways(visit, admin, s
     comparison = Comparison.objects.create(methods=[], year=2008)
     jobs.enqueue(Job.Kind.COMPARE, comparison.pk)
     lab.work()
-    page, faults = visit(admin, color_scheme=scheme), {}
+    page, faults = visit(admin), {}
+    page.evaluate("scheme => localStorage.theme = scheme", scheme)
 
     def examine(where):
         found = Axe().run(page, options={"resultTypes": ["violations"], "preload": False}).response["violations"]
