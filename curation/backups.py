@@ -84,6 +84,7 @@ def _postgres(program: str, *arguments: str, connects: bool = True) -> None:
     database = connection.settings_dict
     names = {"NAME": "PGDATABASE", "USER": "PGUSER", "PASSWORD": "PGPASSWORD", "HOST": "PGHOST", "PORT": "PGPORT"}
     login = {variable: str(database[key]) for key, variable in names.items() if database[key] and connects}
+    login |= {f"PG{name.upper()}": str(value) for name, value in database["OPTIONS"].items()}
     done = subprocess.run(
         [services.program(program), *arguments], env=os.environ | login, capture_output=True, text=True
     )

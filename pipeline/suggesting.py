@@ -6,9 +6,10 @@ from typing import Any, Protocol
 
 from pipeline.graph.ephen import fold_in
 from pipeline.graph.neighbours import Neighbourhood, NodeIndex, Vectors, neighbourhood
+from pipeline.mentions.facts import facts
 from pipeline.properties import Property
 from pipeline.ranking.ranker import Ranker
-from pipeline.ranking.suggestions import Suggestions
+from pipeline.ranking.suggestions import Suggestion, Suggestions
 from pipeline.ranking.vocabulary import Vocabulary
 from pipeline.reading.document import Document
 from pipeline.topics import encoder
@@ -46,7 +47,14 @@ def as_json(file: str, document: Document, suggestions: Suggestions) -> dict[str
         "doi": document.doi,
         "title": document.title,
         "year": document.year,
-        "suggestions": {prop: [asdict(s) for s in suggestions.by_property.get(prop, ())] for prop in Property},
+        "suggestions": {
+            prop: [_described(prop, s) for s in suggestions.by_property.get(prop, ())] for prop in Property
+        },
         "links": [asdict(link) for link in suggestions.links],
         "activity_links": [asdict(link) for link in suggestions.activity_links],
     }
+
+
+def _described(prop: Property, suggestion: Suggestion) -> dict[str, Any]:
+    known = asdict(facts(prop, suggestion.value))
+    return asdict(suggestion) | {name: value for name, value in known.items() if value is not None}

@@ -24,6 +24,7 @@ def test_read_and_suggest_do_the_rest_name_the_bad_file_and_store_nothing(instal
     ] * 2
     best = lines(suggested)[0]["suggestions"]["species"][0]
     assert (best["value"], best["evidence"][0]["page"]) == ("Piper aduncum (Piperaceae)", 1)
+    assert (best["taxon_id"], round(lines(suggested)[0]["suggestions"]["site"][0]["latitude"])) == (130377, -22)
     assert not natuke.home.exists()
 
 

@@ -34,6 +34,7 @@ class Command(Base):
             lock = FileLock(run / "up.lock").acquire(timeout=0)
         except Timeout:
             self.tell("NatUKE is already running in this home.")
+            time.sleep(1)  # One that has only just started has yet to write its URL.
             self.stdout.write((run / "url").read_text())
             return
         with lock:
