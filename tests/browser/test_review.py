@@ -122,7 +122,7 @@ def test_a_table_becomes_records_which_are_then_filled_down_and_given_a_structur
     press(page, "Control+d", "Tab")
     assert [str(record.type) for record in pdf.records.all()] == ["Plant Isolated"] * 3
     first.get_by_label("More about").click()
-    first.locator("textarea").fill("CC(C)C12CCC(=C)C1C2")
+    first.locator("textarea").press_sequentially("CC(C)C12CCC(=C)C1C2")
     press(page, "Tab")
     expect(first.locator(".structure img")).to_have_attribute("alt", "C10H16")
 
