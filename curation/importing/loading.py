@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from django.db import transaction
+from django.db import connection, transaction
 
 from curation import annotations, files, locks, terms
 from curation.importing import planning, rows
 from curation.importing.drafting import FILLED, FOLLOWS_STRUCTURE
-from curation.models import Decision, Import, Paper, Record, Result, Sample, Term, User, Verdict
+from curation.models import Annotation, Decision, Import, Paper, Record, Result, Sample, Term, User, Verdict
 from curation.refusals import RefusedError
 
 ERRORS_TOLD = 20
@@ -70,6 +70,13 @@ def _save(plan: planning.Plan, source: Import) -> None:
     for draft in drafts:
         annotations.derive(draft.paper)
     terms.describe_later()
+    if len(plan.lines) >= BATCH:
+        # Until Postgres has counted the new rows, it plans every filter and export for empty tables.
+        tables = ", ".join(
+            model._meta.db_table for model in (Paper, Term, Sample, Record, Result, Decision, Annotation)
+        )
+        with connection.cursor() as cursor:
+            cursor.execute(f"ANALYZE {tables}")
 
 
 def _save_terms(drafts: list[Term]) -> None:

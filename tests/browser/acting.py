@@ -8,6 +8,7 @@ def settle(page):
 
 
 def press(page, *keys):
+    page.wait_for_load_state()
     for key in keys:
         page.keyboard.press(key)
         settle(page)

@@ -16,6 +16,7 @@ class Command(Base):
         parser.add_argument("--preview", action="store_true", help="say what each row would do, and write nothing")
 
     def handle(self, *args: Any, files: list[Path], preview: bool, **options: Any) -> None:
+        from curation import describing
         from curation.importing import loading, planning, rows
 
         for file in files:
@@ -30,3 +31,5 @@ class Command(Base):
                     self.failures += bool(line.error)
             except (RefusedError, UnreadableError) as error:
                 self.fail(file, error)
+        if not preview:
+            describing.describe_new_terms()
