@@ -21,6 +21,7 @@ def create_account(page, name):
         page.fill(f"[name={field}]", text)
     page.get_by_role("button", name="Create account").click()
     expect(page.get_by_role("heading", name="Papers", exact=True)).to_be_visible()
+    page.wait_for_load_state()
 
 
 def test_from_the_first_visit_through_upload_review_and_retrain_to_export(visit):
@@ -104,6 +105,7 @@ def test_an_import_is_previewed_remapped_and_then_browsed_and_tidied(visit, admi
     page.get_by_role("link", name="Values").click()
     page.get_by_role("link", name="Bioactivity").click()
     page.get_by_role("button", name="Merge").click()
+    expect(page.get_by_text("is now a synonym")).to_be_visible()
     page.goto("/records/")
     page.get_by_label("Bioactivity").fill("Anti-inflammatory")
     page.get_by_role("button", name="Find").click()
@@ -133,6 +135,8 @@ def test_a_new_term_is_placed_a_related_paper_is_explained_and_a_lead_is_starred
 
     page.goto("/leads/")
     page.get_by_role("button", name="Find leads now").click()
+    expect(page.get_by_label("Star").first).to_be_visible()
+    page.wait_for_load_state()
     page.locator("tr", has_text=re.compile(r"^\s*kaempferol.*testing for Antioxidant")).get_by_label("Star").click()
     expect(page.locator("[aria-pressed=true]")).to_have_count(1)
     assert (

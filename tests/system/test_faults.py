@@ -5,9 +5,10 @@ import os
 import signal
 import stat
 import urllib.request
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
 import psycopg
 import pytest
 import redis
@@ -125,7 +126,7 @@ def test_everything_killed_outright_and_started_again(natuke):
     services = natuke.processes()
     os.killpg(natuke.started[-1].pid, signal.SIGKILL)
     for process in services:
-        if process.is_running():
+        with suppress(psutil.NoSuchProcess):
             process.kill()
     natuke.stop()
     natuke.up()
@@ -160,9 +161,8 @@ def test_a_worker_with_another_home_takes_its_share(natuke, install):
 def test_other_users_can_reach_neither_the_data_nor_the_sockets(natuke):
     folders = [natuke.home, Path(natuke.sockets), *natuke.home.iterdir()]
     assert {stat.S_IMODE(folder.stat().st_mode) for folder in folders} == {0o700}
-    listening = [
-        c.laddr.ip for process in natuke.processes() for c in process.net_connections() if c.status == "LISTEN"
-    ]
+    ours = {process.pid for process in natuke.processes()}
+    listening = [c.laddr.ip for c in psutil.net_connections() if c.status == "LISTEN" and c.pid in ours]
     assert set(listening) == {"127.0.0.1"}
 
 
