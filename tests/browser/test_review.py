@@ -67,7 +67,7 @@ def test_everything_is_done_from_the_keyboard(visit, curator, paper):
     page.keyboard.type("Ibate/SP")
     press(page, "Enter", "5", "x", "2", "+")
     page.keyboard.type("antimal")
-    expect(page.locator("#values-bioactivity option")).to_have_attribute("value", "Antimalarial")
+    expect(page.locator("#values-bioactivity option:only-child")).to_have_attribute("value", "Antimalarial")
     page.keyboard.type("arial")
     press(page, "Enter")
     assert verdicts(paper) == {
