@@ -13,11 +13,11 @@ from django.db.models import QuerySet
 from curation.models import Annotation, Paper, Passage, Reading, Record
 from pipeline import nubbe
 from pipeline.graph.building import GraphPaper
-from pipeline.graph.neighbours import Node, Vectors
+from pipeline.graph.neighbours import Node
 from pipeline.reading.document import Document
 from pipeline.topics import fitting
 from pipeline.topics.model import Topics
-from pipeline.vectors import DIMENSIONS
+from pipeline.vectors import DIMENSIONS, Vectors
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ HANDLERS = {
     Job.Kind.RETRAIN: (TRAINING, "curation.training.retrain"),
     Job.Kind.REFRESH: (TRAINING, "curation.processing.renew_waiting"),
     Job.Kind.COMPARE: (TRAINING, "curation.comparing.compare"),
-    Job.Kind.DEFINE: (TRAINING, "curation.proposing.propose_definitions"),
+    Job.Kind.DEFINE: (TRAINING, "curation.defining.propose_definitions"),
     Job.Kind.RELATE: (TRAINING, "curation.relating.relate"),
     Job.Kind.LEADS: (TRAINING, "curation.leads.find"),
 }

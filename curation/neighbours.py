@@ -8,7 +8,8 @@ from django.db.models.functions import Coalesce, NullIf, Round
 from pgvector.django import CosineDistance
 
 from curation.models import Stage, Term
-from pipeline.graph.neighbours import PAPER, TOPIC, Near, Node, Vectors
+from pipeline.graph.neighbours import PAPER, TOPIC, Near, Node
+from pipeline.vectors import Vectors
 
 
 class StoredIndex:

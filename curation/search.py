@@ -6,7 +6,7 @@ from django.db.models import F, QuerySet
 from pgvector.django import CosineDistance
 
 from curation.models import Paper, Passage
-from pipeline.graph.neighbours import Vectors
+from pipeline.vectors import Vectors
 
 # Set around the matched words of `shown`. Reading leaves no control character in a passage.
 START, STOP = "\x02", "\x03"

@@ -8,7 +8,7 @@ from importlib.resources import files
 
 from pipeline.mentions.activities import find_activities
 from pipeline.mentions.text import Text
-from pipeline.mentions.wordlists import phrases, wordlist
+from pipeline.mentions.wordlists import word_set
 from pipeline.reading.document import Document, Paragraph, Section
 from pipeline.spelling import fold
 
@@ -59,7 +59,7 @@ def guess(rows: Rows, caption: str = "") -> tuple[list[Column], set[int]]:
     amounts = [position for position, role in enumerate(roles) if role in ("percentage", "potency")]
     naming = [position for position, role in enumerate(roles) if role in ("name", "label", "target")]
 
-    reagents = set(phrases(wordlist("compounds")["reagents"]))
+    reagents = word_set("compounds", "reagents")
 
     def is_data(row: Sequence[str]) -> bool:
         # A row that spans the table has its words in the first column, whatever that otherwise holds.

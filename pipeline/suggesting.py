@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Protocol
 
 from pipeline.graph.ephen import fold_in
-from pipeline.graph.neighbours import Neighbourhood, NodeIndex, Vectors, neighbourhood
+from pipeline.graph.neighbours import Neighbourhood, NodeIndex, neighbourhood
 from pipeline.mentions.facts import facts
 from pipeline.properties import Property
 from pipeline.ranking.ranker import Ranker
@@ -15,6 +15,7 @@ from pipeline.reading.document import Document
 from pipeline.topics import encoder
 from pipeline.topics.model import Topics
 from pipeline.topics.passages import cut
+from pipeline.vectors import Vectors
 
 
 class StageIndex(NodeIndex, Protocol):

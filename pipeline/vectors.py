@@ -1,8 +1,9 @@
 """The little vector arithmetic that every stage shares."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pipeline.graph.neighbours import Vectors
+Vectors = NDArray[np.float32]
 
 DIMENSIONS = 384
 SPARSE_DIMENSIONS = 2**24

@@ -10,10 +10,10 @@ from tqdm import tqdm
 
 from pipeline import guarded, nubbe
 from pipeline.downloads import cache_folder
-from pipeline.evaluation.memo import code_version, fingerprint, remembered
 from pipeline.evaluation.protocol import Cell, Pairs, Study, make_splits
 from pipeline.graph.building import GraphPaper
-from pipeline.graph.neighbours import Node, Vectors
+from pipeline.graph.neighbours import Node
+from pipeline.memo import code_version, fingerprint, remembered
 from pipeline.properties import Property
 from pipeline.reading.document import Document, UnreadableError
 from pipeline.reading.sources import read_file
@@ -21,7 +21,7 @@ from pipeline.sheets import SheetError, column_key, read_table
 from pipeline.topics import encoder, fitting
 from pipeline.topics.model import Topics
 from pipeline.topics.passages import cut
-from pipeline.vectors import DIMENSIONS
+from pipeline.vectors import DIMENSIONS, Vectors
 
 
 def load_study(folder: Path, seed: int = 0) -> tuple[Study, dict[str, str]]:

@@ -7,8 +7,9 @@ from pipeline.evaluation.protocol import RANKS, Cell, Method, Rankings, Trial
 from pipeline.graph.building import build
 from pipeline.graph.embedding import Embedder, tie_order
 from pipeline.graph.ephen import ephen
-from pipeline.graph.neighbours import PAPER, Node, Vectors
+from pipeline.graph.neighbours import PAPER, Node
 from pipeline.graph.walks import deepwalk, metapath2vec, node2vec
+from pipeline.vectors import Vectors
 
 
 class NearestNeighbours:

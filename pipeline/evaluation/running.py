@@ -9,9 +9,9 @@ from pathlib import Path
 
 import msgspec
 
-from pipeline.evaluation.memo import code_version, fingerprint, remembered
 from pipeline.evaluation.methods import METHODS
 from pipeline.evaluation.protocol import Cell, Method, Rankings, Study
+from pipeline.memo import code_version, fingerprint, remembered
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ import networkx as nx
 import numpy as np
 from scipy import sparse
 
-from pipeline.graph.neighbours import PAPER, TOPIC, Node, Vectors
-from pipeline.vectors import DIMENSIONS
+from pipeline.graph.neighbours import PAPER, TOPIC, Node
+from pipeline.vectors import DIMENSIONS, Vectors
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from typing import Protocol
 import numpy as np
 
 from pipeline.graph.building import Graph
-from pipeline.graph.neighbours import PAPER, Near, Node, Vectors
-from pipeline.vectors import unit
+from pipeline.graph.neighbours import PAPER, Near, Node
+from pipeline.vectors import Vectors, unit
 
 
 @cache

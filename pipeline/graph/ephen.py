@@ -7,7 +7,8 @@ from scipy import sparse
 
 from pipeline.graph.building import Graph
 from pipeline.graph.embedding import Embedding
-from pipeline.graph.neighbours import Node, Vectors
+from pipeline.graph.neighbours import Node
+from pipeline.vectors import Vectors
 
 PULL = 0.85
 FIRST_ROUNDS = 30

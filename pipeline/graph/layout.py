@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from pipeline.graph.neighbours import Vectors
-from pipeline.vectors import unit
+from pipeline.vectors import Vectors, unit
 
 FEWEST_FOR_TSNE = 30
 

@@ -4,12 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
-import numpy as np
-from numpy.typing import NDArray
-
 from pipeline.properties import Property
-
-Vectors = NDArray[np.float32]
+from pipeline.vectors import Vectors
 
 PAPER = "paper"
 TOPIC = "topic"

@@ -8,7 +8,8 @@ from scipy import sparse
 
 from pipeline.graph.building import Graph
 from pipeline.graph.embedding import Embedding
-from pipeline.graph.neighbours import PAPER, Node, Vectors
+from pipeline.graph.neighbours import PAPER, Node
+from pipeline.vectors import Vectors
 
 DIMENSIONS = 512
 WALKS_PER_NODE = 80

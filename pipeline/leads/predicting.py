@@ -10,10 +10,10 @@ from scipy import sparse
 from scipy.special import expit
 
 from pipeline import structures
-from pipeline.graph.neighbours import Node, Vectors
+from pipeline.graph.neighbours import Node
 from pipeline.leads.knowledge import ACTIVITY, COMPOUND, SPECIES, Knowledge, Link, taxa
 from pipeline.properties import Property
-from pipeline.vectors import FINGERPRINT_BITS, unit
+from pipeline.vectors import FINGERPRINT_BITS, Vectors, unit
 
 # How much a compound counts as a witness for another: their Tanimoto similarity to this power.
 SHARPNESS = 3

@@ -6,10 +6,11 @@ from heapq import nlargest
 
 import numpy as np
 
-from pipeline.graph.neighbours import Node, Vectors
+from pipeline.graph.neighbours import Node
 from pipeline.leads import importance
 from pipeline.leads.knowledge import COMPOUND, SPECIES, Link, compound_node, species_node
 from pipeline.leads.predicting import Path, Predictor, fingerprints
+from pipeline.vectors import Vectors
 
 MOST = 50
 

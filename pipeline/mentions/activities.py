@@ -7,7 +7,7 @@ from functools import cache
 from pipeline.mentions.finding import Finding, Mention
 from pipeline.mentions.phrases import Phrases
 from pipeline.mentions.text import Text
-from pipeline.mentions.wordlists import phrases, wordlist
+from pipeline.mentions.wordlists import phrases, word_set, wordlist
 from pipeline.properties import Property
 from pipeline.spelling import fold
 
@@ -56,7 +56,7 @@ def find_activities(text: Text) -> list[Finding]:
     found = _mentions(Property.BIOACTIVITY, text)
     listed = {m.end for mentions in found.values() for m in mentions.values() if "named" in m.marks}
     starters, isoforms_found = set(found), set()
-    not_enzymes = phrases(wordlist(Property.BIOACTIVITY)["not_enzymes"])
+    not_enzymes = word_set(Property.BIOACTIVITY, "not_enzymes")
     for match in _ENZYME.finditer(text.folded):
         if match[1] in not_enzymes or match.end() in listed or not _is_inhibited(text, *match.span()):
             continue

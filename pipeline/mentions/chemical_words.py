@@ -2,9 +2,9 @@
 
 import re
 from enum import StrEnum
-from functools import cache, lru_cache
+from functools import lru_cache
 
-from pipeline.mentions.wordlists import is_english, is_ordinary, phrases, wordlist
+from pipeline.mentions.wordlists import is_english, is_ordinary, phrases, word_set, wordlist
 from pipeline.spelling import fold
 
 LONGEST_WORD = 250
@@ -46,11 +46,6 @@ class Part(StrEnum):
     OTHER = "."
 
 
-@cache
-def listed(name: str) -> frozenset[str]:
-    return frozenset(phrases(_WORDS[name]))
-
-
 def has_locants(folded: str) -> bool:
     return bool(_LOCANTS.search(folded))
 
@@ -70,7 +65,7 @@ def part_of(word: str) -> Part:
         return Part.OTHER
     if _CODE.fullmatch(word):
         return Part.RARE
-    if _FRAGMENT.fullmatch(folded) and not (folded.isalpha() and folded not in listed("stereo")):
+    if _FRAGMENT.fullmatch(folded) and not (folded.isalpha() and folded not in word_set("compounds", "stereo")):
         return Part.FRAGMENT
     if folded[-1] in "-," or re.search(r"-\d{1,2}'*$|-\(\d+$", folded):
         chemical = has_locants(folded) or SYSTEMATIC.search(folded)
@@ -85,15 +80,19 @@ def _part_by_ending(folded: str, last: str) -> Part:
     singular = last.removesuffix("s")
     if folded.startswith(("ester", "ether")) and singular in ("ester", "ether"):
         return Part.TAIL
-    if not built and (singular in listed("classes") or singular.endswith("oid")):
+    if not built and (singular in word_set("compounds", "classes") or singular.endswith("oid")):
         return Part.TAIL if _TAIL.search(last) else Part.CLASS if singular == last else Part.CLASSES
     if last.endswith(("ic", "ico")):
-        return Part.OTHER if folded in listed("acid_classes") else Part.ADJECTIVE
+        return Part.OTHER if folded in word_set("compounds", "acid_classes") else Part.ADJECTIVE
     if last.endswith("yl") or (_MODIFIER.search(folded) and (built or not is_ordinary(last))):
         return Part.MODIFIER
-    if not built and singular in listed("not_compounds"):
+    if not built and singular in word_set("compounds", "not_compounds"):
         return Part.TAIL if _TAIL.search(last) else Part.OTHER
-    chemical = singular in listed("everyday") or singular in listed("reagents") or bool(_SURE_ENDING.search(singular))
+    chemical = (
+        singular in word_set("compounds", "everyday")
+        or singular in word_set("compounds", "reagents")
+        or bool(_SURE_ENDING.search(singular))
+    )
     if built and last in ("one", "ol", "al", "ene", "en", "yne", "olide", "ide", "ester", "ether"):
         chemical = bool(re.search("[a-z]{3}.*-", folded))
     if built and not chemical and _TAIL.search(last) and is_english(last):

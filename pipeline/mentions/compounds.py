@@ -15,14 +15,13 @@ from pipeline.mentions.chemical_words import (
     Part,
     has_locants,
     is_tail,
-    listed,
     part_of,
 )
 from pipeline.mentions.finding import Finding, Mention
 from pipeline.mentions.labels import BRACKETED, UNBRACKETED
 from pipeline.mentions.series import Name, series
 from pipeline.mentions.text import Text
-from pipeline.mentions.wordlists import is_ordinary
+from pipeline.mentions.wordlists import is_ordinary, word_set
 from pipeline.reading.document import Section
 from pipeline.spelling import fold, name_key
 
@@ -114,7 +113,8 @@ def name_traits(name: str) -> dict[str, float]:
     bare = re.sub(r"^(?:n|t|tert|iso|\d|[dl])-", "", folded)
     unbalanced = _open_brackets(name) != 0
     traits = {
-        "reagent": bare in listed("reagents") or bool(re.search(r"\[[^\]]*(?:[23]h|1[34]c|15n)", folded)),
+        "reagent": bare in word_set("compounds", "reagents")
+        or bool(re.search(r"\[[^\]]*(?:[23]h|1[34]c|15n)", folded)),
         "systematic": has_locants(folded) and bool(SYSTEMATIC.search(folded)),
         "locants": has_locants(folded),
         "series letter": len(words) > 1 and part_of(name.split()[-1]) == Part.SERIES,
@@ -124,7 +124,8 @@ def name_traits(name: str) -> dict[str, float]:
         "capitalised": name.isalpha() and name[0].isupper(),
         "weak ending": len(words) == 1 and bool(WEAK_ENDING.search(folded)),
         "odd ending": part_of(name) == Part.RARE and len(words) == 1,
-        "ends in class": not has_locants(folded) and (words[-1] in listed("classes") or CLASS_ENDING.search(folded)),
+        "ends in class": not has_locants(folded)
+        and (words[-1] in word_set("compounds", "classes") or CLASS_ENDING.search(folded)),
         "misread": unbalanced or bool(_MISREAD.search(name)),
     }
     return {trait: float(bool(holds)) for trait, holds in traits.items()} | {"length": min(len(name), 40) / 40}

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 
 from pipeline.mentions import gazetteer, taxonomy
-from pipeline.mentions.gazetteer import NO_TOWN, Kind, place_key
+from pipeline.mentions.gazetteer import NO_TOWN, Place, place_key
+from pipeline.mentions.reserves import find_reserves
 from pipeline.mentions.wordlists import is_ordinary, wordlist
 from pipeline.properties import Property
 from pipeline.spelling import fold, without_family
@@ -47,7 +48,17 @@ def _of_species(value: str) -> Facts:
 
 
 def _of_site(value: str) -> Facts:
+    """A state or country lies in the midst of its towns, and a well-known reserve at its town."""
     if town := gazetteer.town_of(value):
-        return Facts(geonames_id=town.id, latitude=round(town.latitude, 4), longitude=round(town.longitude, 4))
-    areas = gazetteer.named(place_key(value.removeprefix(f"{NO_TOWN}/")))
-    return Facts(geonames_id=next((place.id for place in areas if place.kind == Kind.COUNTRY), None))
+        return Facts(None, None, town.id, *_rounded(town))
+    if reserve := next(find_reserves(fold(value)), None):
+        return Facts(None, None, None, *_rounded(reserve[2]))
+    whole = value.removeprefix(f"{NO_TOWN}/").strip()
+    areas = [*gazetteer.named(place_key(whole)), *filter(None, [gazetteer.states().get(whole)])]
+    if area := next(filter(gazetteer.is_area, sorted(areas, key=lambda place: -place.kind)), None):
+        return Facts(None, None, area.id or None, *_rounded(gazetteer.middle_town(area)))
+    return Facts()
+
+
+def _rounded(place: Place | None) -> tuple[float | None, float | None]:
+    return (round(place.latitude, 4), round(place.longitude, 4)) if place else (None, None)

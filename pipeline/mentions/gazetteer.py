@@ -59,8 +59,7 @@ class Place(NamedTuple):
 
     @property
     def value(self) -> str:
-        whole = self.kind == Kind.COUNTRY or (self.kind == Kind.REGION and self.country == BRAZIL)
-        return f"{NO_TOWN if whole else self.name}/{self.area}"
+        return f"{NO_TOWN if is_area(self) else self.name}/{self.area}"
 
 
 class _Town(msgspec.Struct):
@@ -72,6 +71,15 @@ class _Town(msgspec.Struct):
     population: int
     admin1code: str
     alternatenames: msgspec.Raw
+
+
+def is_state(place: Place) -> bool:
+    return place.kind == Kind.REGION and place.country == BRAZIL
+
+
+def is_area(place: Place) -> bool:
+    """What can follow the slash of a site."""
+    return place.kind == Kind.COUNTRY or is_state(place)
 
 
 def place_key(name: str) -> str:
@@ -162,6 +170,18 @@ def states() -> dict[str, Place]:
         code: Place(without_accents(name), Kind.REGION, BRAZIL, code)
         for code, (name, _) in wordlist("places")["states"].items()
     }
+
+
+@cache
+def middle_town(area: Place) -> Place | None:
+    """Of a state or country: the town nearest to the median of its towns, which is on land however it is shaped."""
+    rows = _table()[1]
+    inside = rows["area"] == area.area.encode() if is_state(area) else rows["country"] == area.country.encode()
+    towns = np.flatnonzero(inside & (rows["kind"] == Kind.TOWN))
+    if not len(towns):
+        return None
+    offsets = [rows[axis][towns] - np.median(rows[axis][towns]) for axis in ("latitude", "longitude")]
+    return _place(towns[np.hypot(*offsets).argmin()])
 
 
 def nearest_town(latitude: float, longitude: float, within_km: float) -> Place | None:

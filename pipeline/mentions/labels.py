@@ -3,17 +3,18 @@
 import re
 from collections.abc import Collection, Iterator
 
-from pipeline.mentions.chemical_words import listed
+from pipeline.mentions.wordlists import word_set
 
 LONGEST_SERIES = 60
 DASH = r" ?(?:--|[-–—−‒]|to) ?"
 AND = r"(?:,? (?:and|e|y|&) |, ?|/)"
+_CALLED = "|".join(sorted(word_set("compounds", "label_words")))
 _ONE = r"[1-9]\d{0,2}[a-z]?"
 _LIST = rf"{_ONE}(?:(?:{DASH}|{AND}){_ONE}){{0,30}}"
 BRACKETED = re.compile(rf" ?[(\[]({_LIST})(?:[)\]]|[,;] (?=[\d.]+ ?[mk]?g))")
 UNBRACKETED = re.compile(rf" ({_ONE})(?=[,.;]? [a-z(]|[,.;]?$)(?! ?(?:[mμµnk]?[gLlM]|h|min|%)\b)")
 _REFERENCE = re.compile(
-    rf"(?:\b(?:{'|'.join(listed('label_words'))})s? \(?|\b(?:of|for|de|and|while|whereas|that) |[.,] )({_LIST})\b"
+    rf"(?:\b(?:{_CALLED})s? \(?|\b(?:of|for|de|and|while|whereas|that) |[.,] )({_LIST})\b"
     r"(?![.,]\d|[-–%°/'′]| ?(?:[mμµnk]?[glm]|h|hz|min|days?|ppm|%|°|x|×)(?![a-z]))"
 )
 

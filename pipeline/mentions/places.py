@@ -3,167 +3,75 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cache
-
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
+from dataclasses import dataclass
 
 from pipeline.mentions import gazetteer
 from pipeline.mentions.coordinates import find_positions
 from pipeline.mentions.finding import Finding, Mention
-from pipeline.mentions.gazetteer import BRAZIL, Kind, Place, place_key
+from pipeline.mentions.gazetteer import BRAZIL, Kind, Place, is_area, is_state
+from pipeline.mentions.place_names import PlaceName, closest, follows_person, is_collecting, place_names
+from pipeline.mentions.reserves import find_reserves
 from pipeline.mentions.text import Text
 from pipeline.mentions.wordlists import is_english, is_ordinary, phrases, wordlist
 from pipeline.reading.document import Section
 
-LONGEST_NAME = 6
 QUALIFIER_REACH = 45
+TOWN_REACH = 60
 ADJACENT = 14
 COORDINATES_KM = 60
 WELL_KNOWN = 100_000
 _WORDS = wordlist("places")
-_LETTERS = r"[^\W\d_]"
-# Broken accents and line breaks leave marks and spaces inside a word.
-_WORD = rf"[A-ZÀ-Þ]{_LETTERS}{{0,30}}(?:(?:[´˜ˆ¸~'’&%^\ufffd] ?|- ?)[a-zß-ÿ]{{1,20}}){{0,2}}"
-_JOINER = "|".join(phrases(_WORDS["joiners"]))
-_PHRASE = re.compile(rf"(?<!\w){_WORD}(?:[ -](?:(?:{_JOINER}) ){{0,2}}{_WORD}){{0,11}}")
-_WORD_PATTERN = re.compile(_WORD)
 _REGION = "|".join(phrases(_WORDS["region_words"]))
 _REGION_BEFORE = re.compile(rf"(?:{_REGION})s? (?:of|d[eoa]l?) $")
 _REGION_AFTER = re.compile(rf" (?:{_REGION})\b(?! (?:univ|park))")
 _TOWN_BEFORE = re.compile(rf"(?:{'|'.join(phrases(_WORDS['town_words']))}) (?:of|de) $")
 _AT_BEFORE = re.compile(r"\b(?:in|at|near|em|en|village of) $")
-_PERSON_BEFORE = re.compile(r"(?:\b[A-Z]\.|\b(?:Dra?|Profa?|Mrs?|Sra?)\.?|\bby|\bpor) ?(?:d[aeo]s? )?$")
 _PERSON_AFTER = re.compile(r",? [A-Z]\.|,? et al|,? [A-Z]{1,3}[,;.] [A-Z][a-z]+ [A-Z]{1,3}\b|,? \(?(?:19|20)\d\d")
-_CODE_BEFORE = re.compile(r"[a-zß-ÿ][´)]? ?[-–,/(.]? ?$")
-
-Span = tuple[int, int]
-
-
-@dataclass(frozen=True)
-class _Name:
-    """Words that could be any of these places; none, for a reserve or a misread town."""
-
-    start: int
-    end: int
-    key: str
-    places: tuple[Place, ...]
-    marks: tuple[str, ...] = ()
-
-
-@cache
-def _listed(name: str) -> frozenset[str]:
-    return frozenset(phrases(_WORDS[name]))
 
 
 def find_places(text: Text) -> list[Finding]:
-    names = list(_names(text))
-    countries = Counter(place.country for name in names for place in name.places if _is_area(place))
+    reserves = [found for found in find_reserves(text.folded) if text.section_at(found[0]) != Section.REFERENCES]
+    # The Cipó of "Serra do Cipó" is not the town of that name.
+    names = [
+        name
+        for name in place_names(text)
+        if not (name.places and any(start <= name.start < end for start, end, _ in reserves))
+    ]
+    countries = Counter(place.country for name in names for place in name.places if is_area(place))
     found: dict[Place, list[Mention]] = defaultdict(list)
     qualifying: set[int] = set()
     for index, name in enumerate(names):
         reach = min(name.end + QUALIFIER_REACH, text.sentence_at(name.start)[1] + 12)
         following = [later for later in names[index + 1 : index + 5] if name.end <= later.start <= reach]
         for place, marks in _Setting(text, name, following, countries, name.start in qualifying).places():
-            found[place].append(Mention(name.start, name.end, (*name.marks, *marks)))
+            within = ("before town",) * _is_before_town(text, name, following)
+            found[place].append(Mention(name.start, name.end, (*name.marks, *marks, *within)))
             if "qualified" in marks or (place.kind == Kind.TOWN and not is_ordinary(name.key)):
                 qualifying.update(later.start for later in following if _contains(later, place))
+    for start, end, gateway in reserves:
+        # Large reserves span several towns, so one that the paper gives itself comes first.
+        if not any(end <= name.start < end + TOWN_REACH and _is_town(name) for name in names):
+            found[gateway].append(Mention(start, end, ("gateway", "qualified")))
     for position in find_positions(text.raw):
         if town := gazetteer.nearest_town(position.latitude, position.longitude, COORDINATES_KM):
             found[town].append(Mention(position.start, position.end, ("coordinates",)))
     return _findings(found, countries)
 
 
-def _is_state(place: Place) -> bool:
-    return place.kind == Kind.REGION and place.country == BRAZIL
+def _is_before_town(text: Text, name: PlaceName, following: Sequence[PlaceName]) -> bool:
+    """An address runs from the small to the large, so "Institute of Campinas, Cordeirópolis" is in Cordeirópolis."""
+    return any(text.raw[name.end : later.start] == ", " and _is_town(later) for later in following)
 
 
-def _is_area(place: Place) -> bool:
-    """What can follow the slash of a site."""
-    return place.kind == Kind.COUNTRY or _is_state(place)
-
-
-def _names(text: Text) -> Iterator[_Name]:
-    for phrase in _PHRASE.finditer(text.raw):
-        if text.section_at(phrase.start()) == Section.REFERENCES and not _is_collecting(text, phrase.start()):
-            continue
-        words = [word.span() for word in _WORD_PATTERN.finditer(text.raw, *phrase.span())]
-        collecting = _is_collecting(text, phrase.start())
-        if collecting and len(words) > 1 and _listed("reserves") & {text.folded[a:b] for a, b in words}:
-            yield _Name(*phrase.span(), "", (), ("reserve",))
-        first = 0
-        while first < len(words):
-            name, used = _longest(text, words[first : first + LONGEST_NAME])
-            if name:
-                part = _is_part(text, words[:first], words[first + used :], name)
-                institute = text.has_cue("institution", phrase.start(), name.start)
-                yield replace(name, marks=("part",) * part + ("institute",) * institute + name.marks)
-            elif collecting or text.has_cue("nation", words[first][1], words[first][1] + 25):
-                yield from _misread(text, words[first : first + 3])
-            first += used
-
-
-def _is_part(text: Text, before: Sequence[Span], after: Sequence[Span], name: _Name) -> bool:
-    """Of a longer name: the Queiroz of "Luiz de Queiroz", but not the Lavras of "Universidade Federal de Lavras"."""
-    if after and text.raw[name.end] == " " and text.folded[slice(*after[0])] not in _listed("place_words"):
-        return True
-    if not before or text.raw[name.start - 1] != " ":
-        return False
-    return not (text.has_cue("institution", before[0][0], name.start) or text.has_cue("reserve", *before[-1]))
-
-
-def _is_collecting(text: Text, offset: int) -> bool:
-    return text.has_cue("collected", max(0, offset - 200), offset)
-
-
-def _longest(text: Text, words: Sequence[Span]) -> tuple[_Name | None, int]:
-    start, first_end = words[0]
-    for count in range(len(words), 0, -1):
-        end = words[count - 1][1]
-        key = place_key(text.folded[start:end])
-        generic = key in _listed("not_places") or key in _listed("reserves")
-        if len(key) > 2 and not generic and (places := gazetteer.named(key)):
-            return _Name(start, end, key, places), count
-    state = gazetteer.states().get(text.raw[start:first_end])
-    if state and _CODE_BEFORE.search(text.raw, max(0, start - 5), start):
-        return _Name(start, first_end, "", (state,), ("code",)), 1
-    return None, 1
-
-
-def _misread(text: Text, words: Sequence[Span]) -> Iterator[_Name]:
-    """Words that no place has, where a place is likely: a misread state, or perhaps a misread town."""
-    start, states = words[0][0], _states()
-    if _follows_person(text, start):
-        return
-    for _, end in reversed(words):
-        key = place_key(text.folded[start:end])
-        if len(key) >= 5 and not is_ordinary(key):
-            state = _closest(key, list(states))
-            yield _Name(start, end, key, (states[state],) if state else (), ("misread",))
-            if state:
-                return
-
-
-@cache
-def _states() -> dict[str, Place]:
-    return {place_key(state.name): state for state in gazetteer.states().values()}
-
-
-def _closest(key: str, keys: Sequence[str]) -> str | None:
-    match = process.extractOne(key, keys, scorer=OSA.distance, score_cutoff=1 if len(key) < 8 else 2)
-    return match[0] if match else None
-
-
-def _follows_person(text: Text, start: int) -> bool:
-    return bool(_PERSON_BEFORE.search(text.raw, max(0, start - 16), start))
+def _is_town(name: PlaceName) -> bool:
+    return {place.kind for place in name.places} == {Kind.TOWN} and "part" not in name.marks
 
 
 def _within(place: Place, area: Place) -> bool:
-    return area.area == place.area if _is_state(area) else area.country == place.country
+    return area.area == place.area if is_state(area) else area.country == place.country
 
 
-def _contains(name: _Name, place: Place) -> bool:
+def _contains(name: PlaceName, place: Place) -> bool:
     return any(other.kind > place.kind and _within(place, other) for other in name.places)
 
 
@@ -172,8 +80,8 @@ class _Setting:
     """A name in its surroundings. It `qualifies` when it is the state or country of a place just before it."""
 
     text: Text
-    name: _Name
-    following: Sequence[_Name]
+    name: PlaceName
+    following: Sequence[PlaceName]
     countries: Counter[str]
     qualifies: bool
 
@@ -199,8 +107,8 @@ class _Setting:
 
     def _area(self, town: Place | None) -> Place | None:
         areas = [place for place in self.name.places if place.kind != Kind.TOWN]
-        area = max(areas, key=lambda p: (p.kind, self._qualifiers(p), _is_state(p), self._support(p)), default=None)
-        if not area or area.kind == Kind.COUNTRY or _is_state(area) or self._called_region:
+        area = max(areas, key=lambda p: (p.kind, self._qualifiers(p), is_state(p), self._support(p)), default=None)
+        if not area or area.kind == Kind.COUNTRY or is_state(area) or self._called_region:
             return area
         # Many regions are named after their chief town, and many are spelled like a word or a surname.
         chief_town = town and town.country == area.country and not self.qualifies
@@ -221,18 +129,18 @@ class _Setting:
 
     def _contradicts(self, town: Place) -> bool:
         """A small town that is followed by another state or country is a namesake that the gazetteer lacks."""
-        stated = self._adjacent and any(map(_is_area, self.following[0].places))
+        stated = self._adjacent and any(map(is_area, self.following[0].places))
         return stated and town.population < WELL_KNOWN and not _contains(self.following[0], town)
 
     def _unlisted(self) -> Iterator[tuple[Place, tuple[str, ...]]]:
         """A misread town takes the gazetteer's spelling. A reserve or a village keeps the paper's."""
         later = [place for name in self.following for place in name.places]
         reserve = "reserve" in self.name.marks
-        areas = [*filter(_is_area, later), *(place for place in later if reserve and self.countries[place.country])]
+        areas = [*filter(is_area, later), *(place for place in later if reserve and self.countries[place.country])]
         if not areas:
             return
         area = areas[0]
-        if not reserve and (key := _closest(self.name.key, gazetteer.town_keys(area.area))):
+        if not reserve and (key := closest(self.name.key, gazetteer.town_keys(area.area))):
             yield next(place for place in gazetteer.named(key) if place.area == area.area), ("qualified",)
         elif reserve or (self._collecting and self._adjacent and self._follows(_AT_BEFORE)):
             written = gazetteer.without_accents(self.text.raw[self.name.start : self.name.end])
@@ -258,7 +166,7 @@ class _Setting:
 
     @property
     def _collecting(self) -> bool:
-        return _is_collecting(self.text, self.name.start)
+        return is_collecting(self.text, self.name.start)
 
     @property
     def _locative(self) -> bool:
@@ -266,7 +174,7 @@ class _Setting:
 
     @property
     def _person(self) -> bool:
-        return _follows_person(self.text, self.name.start) or bool(_PERSON_AFTER.match(self.text.raw, self.name.end))
+        return follows_person(self.text, self.name.start) or bool(_PERSON_AFTER.match(self.text.raw, self.name.end))
 
 
 def _findings(found: dict[Place, list[Mention]], countries: Counter[str]) -> list[Finding]:
@@ -284,5 +192,6 @@ def _findings(found: dict[Place, list[Mention]], countries: Counter[str]) -> lis
             "country share": countries[place.country] / most,
             "whole of Brazil": float(place.kind == Kind.COUNTRY and place.country == BRAZIL),
         }
-        findings.append(Finding(value, tuple(mentions), traits, doubtful=all("misread" in m.marks for m in mentions)))
+        guessed = all({"misread", "gateway"} & set(mention.marks) for mention in mentions)
+        findings.append(Finding(value, tuple(mentions), traits, doubtful=guessed))
     return findings

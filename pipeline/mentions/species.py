@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cache, lru_cache
 from math import log1p
 from typing import NamedTuple
@@ -12,8 +11,9 @@ from rapidfuzz import fuzz, process
 
 from pipeline.mentions import taxonomy
 from pipeline.mentions.finding import Finding, Mention
+from pipeline.mentions.hosts import with_hosts
 from pipeline.mentions.text import Text
-from pipeline.mentions.wordlists import is_english, is_ordinary, phrases, wordlist
+from pipeline.mentions.wordlists import is_english, is_ordinary, word_set, wordlist
 
 UNNAMED = "sp."
 SAME_NAME = 84
@@ -44,7 +44,7 @@ def find_species(text: Text) -> list[Finding]:
     found, bare = _written_out(text, {(match["genus"][0], match["epithet"]) for match in abbreviated})
     for name, mention in list(_resolved(abbreviated, found, bare)):
         found[name].append(mention)
-    found = _merge_misreadings(found)
+    found = _as_listed(_merge_misreadings(found))
     genera = Counter({genus: len(mentions) for genus, mentions in bare.items()})
     for name, mentions in found.items():
         genera[name.genus] += len(mentions)
@@ -58,17 +58,12 @@ def find_species(text: Text) -> list[Finding]:
         _finding(text, name, sorted(mentions), genera[name.genus] / most, name.genus in named)
         for name, mentions in found.items()
     ]
-    return _with_hosts(text, findings)
-
-
-@cache
-def _listed(name: str) -> frozenset[str]:
-    return frozenset(phrases(_WORDS[name]))
+    return with_hosts(text, findings)
 
 
 @lru_cache(maxsize=50_000)
 def _looks_latin(epithet: str) -> bool:
-    if len(epithet) < 4 or epithet in _listed("stop"):
+    if len(epithet) < 4 or epithet in word_set("species", "stop"):
         return False
     if is_english(epithet.partition("-")[0]):
         return bool(re.search(_WORDS["english_epithet"], epithet))
@@ -103,7 +98,7 @@ def _written_out(text: Text, abbreviated: set[tuple[str, str]]) -> tuple[Found, 
 def _epithet(text: Text, match: re.Match[str], genus: str, repeats: Counter[tuple[str, str]]) -> str | None:
     """A name that the taxonomy lacks needs a sign of being one for each reason to doubt it."""
     readings, listed = _readings(match["epithet"]), taxonomy.is_genus(genus)
-    if readings[0] in _listed("unnamed"):
+    if readings[0] in word_set("species", "unnamed"):
         return UNNAMED if listed or not is_ordinary(genus.lower()) else None
     if listed and (known := [epithet for epithet in readings if taxonomy.is_listed(f"{genus} {epithet}")]):
         return known[0]
@@ -146,7 +141,7 @@ def _resolved(
         exact = [name for epithet in readings for name in by_epithet.get(epithet, ())]
         names = [name for name in exact if name.genus in options]
         names = names or [Binomial(g, e) for g in options for e in readings if taxonomy.is_listed(f"{g} {e}")]
-        usual = (Binomial(*name.split()) for name in _listed("test_organisms"))
+        usual = (Binomial(*name.split()) for name in word_set("species", "test_organisms"))
         names = names or sorted(name for name in usual if name.genus.startswith(initial) and name.epithet in readings)
         if names or is_english(readings[0]) or len(readings[0]) < 4:
             return next(iter(names), None)
@@ -183,6 +178,17 @@ def _merge_misreadings(found: Found) -> Found:
     return merged
 
 
+def _as_listed(found: Found) -> Found:
+    """A misspelt name takes NCBI's spelling, and with it the taxon's id."""
+    mended: Found = defaultdict(list)
+    for name, mentions in found.items():
+        if name.epithet != UNNAMED and not taxonomy.is_listed(str(name)) and (listed := taxonomy.misread(str(name))):
+            mended[Binomial(*listed.split())] += [m._replace(marks=(*m.marks, "misread")) for m in mentions]
+        else:
+            mended[name] += mentions
+    return mended
+
+
 def _finding(text: Text, name: Binomial, mentions: Sequence[Mention], genus_share: float, named: bool) -> Finding:
     listed = taxonomy.taxon(str(name)) if name.epithet != UNNAMED else None
     taxon = listed or taxonomy.taxon(name.genus)
@@ -196,44 +202,12 @@ def _finding(text: Text, name: Binomial, mentions: Sequence[Mention], genus_shar
     traits = {
         "listed": float(bool(listed)),
         "unlisted genus": float(not taxon),
-        "test organism": float(str(name) in _listed("test_organisms")),
+        "test organism": float(str(name) in word_set("species", "test_organisms")),
         "unnamed": float(name.epithet == UNNAMED),
         "genus only": float(all("bare" in mention.marks for mention in mentions)),
         "genus has species": float(name.epithet == UNNAMED and named),
         "genus share": log1p(9 * genus_share) / log1p(9),
         (taxon and taxon.group) or ("plant" if stated and stated.endswith("ceae") else "ungrouped"): 1.0,
     }
-    return Finding(f"{name} ({family_name})" if family_name else str(name), tuple(marked), traits, doubtful=not taxon)
-
-
-def _is_strain(text: Text, sentence: tuple[int, int]) -> bool:
-    return text.has_cue("strain", *sentence) and text.has_cue("isolated", *sentence)
-
-
-def _with_hosts(text: Text, findings: list[Finding]) -> list[Finding]:
-    """A microbe's host is the larger organism most often named with it beside words such as "endophytic"."""
-    together: dict[int, set[int]] = defaultdict(set)
-    for index, finding in enumerate(findings):
-        for mention in finding.mentions:
-            sentence = text.sentence_at(mention.start)
-            target = text.has_cue("against", max(sentence[0], mention.start - 40), mention.start)
-            spelled = "bare" not in mention.marks or not finding.traits["genus has species"]
-            from_host = "microbe" in finding.traits or text.has_cue("from", max(0, mention.start - 30), mention.start)
-            if (
-                spelled
-                and not target
-                and (text.has_cue("host", *sentence) or (from_host and _is_strain(text, sentence)))
-            ):
-                together[text.sentence_index(mention.start)].add(index)
-    votes: dict[int, Counter[int]] = defaultdict(Counter)
-    for named in together.values():
-        microbes = {index for index in named if "microbe" in findings[index].traits}
-        for index in microbes:
-            votes[index].update(sorted(named - microbes))
-    for index, hosts in votes.items():
-        for host, _ in hosts.most_common(1):
-            guest = findings[index]
-            findings[index] = replace(guest, host=findings[host].value, traits={**guest.traits, "has host": 1.0})
-            if len(guest.mentions) * 3 >= len(findings[host].mentions):
-                findings[host] = replace(findings[host], traits={**findings[host].traits, "host": 1.0})
-    return findings
+    doubtful = not taxon or all("misread" in mention.marks for mention in mentions)
+    return Finding(f"{name} ({family_name})" if family_name else str(name), tuple(marked), traits, doubtful=doubtful)

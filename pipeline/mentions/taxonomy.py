@@ -8,11 +8,15 @@ from string import ascii_lowercase
 from typing import Any
 
 import marisa_trie  # type: ignore[import-not-found, unused-ignore]
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
 from pipeline.mentions.wordlists import phrases, wordlist
 
 # For each first letter of the epithet: "Streptomyces sp." alone has tens of thousands of strains.
 MOST_NAMES = 300
+MOST_ALIKE = 5000
+LONG_EPITHET = 7
 HIGHER_RANKS = ("ae", "ales", "cetes", "mycota", "phyta")
 
 
@@ -50,19 +54,43 @@ def is_genus(word: str) -> bool:
 
 @lru_cache(maxsize=20_000)
 def taxon(name: str) -> Taxon | None:
-    """Of a binomial or a genus. A genus goes by one of its species, as Bacillus is also a stick insect."""
+    """Of a binomial or a genus. A genus goes by its species, as one name can serve two kingdoms.
+
+    Most Bacillus are bacteria, and not stick insects. Where there are plants, as in Leucothoe, a chemist means those.
+    """
     records = _names().get(name) or _names().get(name.replace(" ", " x ", 1))
     if not records:
         return None
     lineage = _lineage(records[0][0])
     if " " not in name and (known := epithets(name)):
-        samples = [_lineage(_names()[f"{name} {epithet}"][0][0]) for epithet in known[:: max(1, len(known) // 5)]]
+        samples = [_lineage(_names()[f"{name} {epithet}"][0][0]) for epithet in known[:: max(1, len(known) // 12)]]
         families = [sample.get("family") for sample in samples]
-        lineage = max(samples, key=lambda sample: families.count(sample.get("family")))
-    groups = wordlist("species")["groups"]
-    group = next((group for group, clades in groups.items() if set(phrases(clades)) & set(lineage.values())), None)
+        lineage = max(samples, key=lambda sample: (_group(sample) == "plant", families.count(sample.get("family"))))
     genus = lineage.get("genus") == name and lineage.get("genus id")
-    return Taxon(int(genus or records[0][0]), lineage.get("family"), group)
+    return Taxon(int(genus or records[0][0]), lineage.get("family"), _group(lineage))
+
+
+@lru_cache(maxsize=20_000)
+def misread(name: str) -> str | None:
+    """The one listed binomial that this unlisted one is a slip for, or a scan's misreading of.
+
+    NCBI lacks many real species, so under a listed genus only one slip in a long epithet counts.
+    """
+    genus, _, epithet = name.partition(" ")
+    if is_genus(genus):
+        # Macrophylla and microphylla are both real.
+        others = [other for other in epithets(genus) if {other[:4], epithet[:4]} != {"macr", "micr"}]
+        names, slips = [f"{genus} {other}" for other in others], int(len(epithet) >= LONG_EPITHET)
+    else:
+        alike = (other for other in islice(_names().iterkeys(name[:4]), MOST_ALIKE) if other.count(" ") == 1)
+        names, slips = [other for other in alike if OSA.distance(genus, other.split()[0]) <= 2], len(name) // 4
+    found = process.extract(name, names, scorer=OSA.distance, score_cutoff=slips, limit=2)
+    return found[0][0] if len(found) == 1 or (found and found[0][1] < found[1][1]) else None
+
+
+def _group(lineage: dict[str, str]) -> str | None:
+    groups = wordlist("species")["groups"]
+    return next((group for group, clades in groups.items() if set(phrases(clades)) & set(lineage.values())), None)
 
 
 def _lineage(taxon_id: int) -> dict[str, str]:

@@ -8,13 +8,15 @@ from itertools import accumulate
 
 from pipeline.mentions.phrases import Phrases
 from pipeline.mentions.wordlists import phrases, wordlist
-from pipeline.reading import sentences
+from pipeline.reading import imprint, sentences
 from pipeline.reading.document import Document, Section
 from pipeline.spelling import fold
 
 # Tables and badly read pages make endless sentences, in which far words say nothing of each other.
 REACH = 300
 TITLE_LENGTH = 150
+LONGEST_TITLE = 300
+OPENING = 1500
 SUBJECT_REACH = 35
 
 
@@ -56,7 +58,8 @@ class Text:
 
     @cached_property
     def title(self) -> tuple[int, int]:
-        title = fold(self.document.title or "")
+        """Where no title was read, the words that stand in its place."""
+        title = fold(self.document.title or next(imprint.headings(self.raw[:OPENING]), ""))[:LONGEST_TITLE]
         start = self.folded.find(title[:40]) if title else -1
         return (start, start + len(title)) if start >= 0 else (0, TITLE_LENGTH)
 
@@ -83,6 +86,10 @@ class Text:
 
     def has_cue(self, cue: str, start: int, end: int) -> bool:
         return _any_between(self.cues[cue], start, end)
+
+    def next_cue(self, cue: str, start: int, end: int) -> int:
+        """Where the first word of this list is between these offsets, or else `end`."""
+        return min([end, *self.cues[cue][bisect_left(self.cues[cue], start) :][:1]])
 
 
 def _any_between(offsets: Sequence[int], start: int, end: int) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from pipeline.downloads import cache_folder
-from pipeline.evaluation.memo import fingerprint, remembered
+from pipeline.memo import fingerprint, remembered
 from pipeline.spelling import fold
 
 # The spell checker gives this count to the words that it has only from a dictionary, "quercetin" among them.
@@ -23,6 +23,11 @@ def wordlist(name: str) -> dict[str, Any]:
 def phrases(listing: str) -> list[str]:
     """Lists are written as text with commas, which is kinder to read and edit than an array."""
     return [phrase for part in listing.split(",") if (phrase := part.strip())]
+
+
+@cache
+def word_set(file: str, name: str) -> frozenset[str]:
+    return frozenset(phrases(wordlist(file)[name]))
 
 
 def derived(name: str, layout: object, packages: Iterable[str], make: Callable[[], bytes]) -> bytes:

@@ -5,12 +5,11 @@ from collections import Counter
 import networkx as nx
 import numpy as np
 
-from pipeline.graph.neighbours import Vectors
 from pipeline.graph.walks import walk
 from pipeline.ontology.concepts import Ontology
 from pipeline.ontology.expressions import Attribute, Expression, Parent
 from pipeline.ontology.wording import words
-from pipeline.vectors import unit
+from pipeline.vectors import Vectors, unit
 
 WALKS, LENGTH, NEAREST = 3, 4, 5
 

@@ -38,6 +38,10 @@ def subject_clues(text: Text, sources: Sequence[Finding], places: Sequence[Findi
 def word_clues(prop: Property, text: Text) -> frozenset[str]:
     """For a site, the proper names that follow "collected"; for an activity, every word."""
     if prop == Property.SITE:
-        passages = (text.raw[start : start + COLLECTING_REACH] for start in text.cues["collected"])
+        # Who identified the material, and where it is kept, come next and say nothing of where it grew.
+        passages = (
+            text.raw[start : text.next_cue("herbarium", start, start + COLLECTING_REACH)]
+            for start in text.cues["collected"]
+        )
         return words_of(" ".join(word for passage in passages for word in _PROPER.findall(passage)))
     return words_of(text.folded) if prop == Property.BIOACTIVITY else frozenset()

@@ -16,10 +16,10 @@ WORD_CLUE = "word"
 
 @dataclass(frozen=True)
 class Cues:
-    """For each value: the strength of each clue, and how many papers mentioned it without having it accepted."""
+    """For each value: the strength of each clue, and on how many papers it seemed right and was not accepted."""
 
     strengths: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
-    passed_over: Mapping[str, int] = field(default_factory=dict)
+    passed_over: Mapping[str, float] = field(default_factory=dict)
 
     def strongest(self, clues: Collection[str]) -> dict[tuple[str, str], tuple[float, str]]:
         """By kind of clue and value, the best cue among these clues."""
@@ -38,22 +38,24 @@ def kind_of(clue: str) -> str:
 
 
 class Lesson(NamedTuple):
-    """One paper: its clues, those that came with each accepted value, and the values that it mentions in vain."""
+    """One paper: its clues, those that came with each accepted value, and how likely each other value seemed."""
 
     clues: frozenset[str]
     evidence: Mapping[str, frozenset[str]]
-    passed_over: frozenset[str]
+    passed_over: Mapping[str, float]
 
 
 class Counts:
     def __init__(self, lessons: Sequence[Lesson]) -> None:
         self.size = len(lessons)
         self.papers = Counter(value for lesson in lessons for value in lesson.evidence)
-        self.passed_over = Counter(value for lesson in lessons for value in sorted(lesson.passed_over))
+        self.passed_over: dict[str, float] = defaultdict(float)
         self.holding = Counter(clue for lesson in lessons for clue in lesson.clues)
         self.taught: dict[str, Counter[str]] = defaultdict(Counter)
         self.agreeing: dict[str, Counter[str]] = defaultdict(Counter)
         for lesson in lessons:
+            for value, chance in lesson.passed_over.items():
+                self.passed_over[value] += chance
             for value, clues in lesson.evidence.items():
                 self.taught[value].update(clues & lesson.clues)
         for lesson in lessons:
@@ -65,7 +67,7 @@ class Counts:
         for value, clues in self.taught.items():
             found = {clue: round(self._strength(value, clue, 0, 0), 3) for clue in sorted(clues)}
             strengths[value] = _kept(found)
-        return Cues(strengths, dict(self.passed_over))
+        return Cues(strengths, {value: round(papers, 2) for value, papers in sorted(self.passed_over.items())})
 
     def without(self, lesson: Lesson) -> Cues:
         """The cues for one of the papers counted, as the other papers would have taught them."""
@@ -74,7 +76,8 @@ class Counts:
             own, agreed = lesson.evidence.get(value, frozenset()), int(value in lesson.evidence)
             shared = sorted(clue for clue in lesson.clues & clues.keys() if clues[clue] > (clue in own))
             strengths[value] = _kept({clue: self._strength(value, clue, 1, agreed) for clue in shared})
-        return Cues(strengths, {**self.passed_over, **{v: self.passed_over[v] - 1 for v in lesson.passed_over}})
+        others = {value: max(0, self.passed_over[value] - chance) for value, chance in lesson.passed_over.items()}
+        return Cues(strengths, self.passed_over | others)
 
     def _strength(self, value: str, clue: str, left_out: int, agreed: int) -> float:
         """How much likelier the value is on papers with the clue than on all papers."""

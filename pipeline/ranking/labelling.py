@@ -15,6 +15,7 @@ from pipeline.ranking.cues import WORD_CLUE, Counts, Cues, Lesson, kind_of
 from pipeline.ranking.features import Flags
 from pipeline.ranking.fitting import Labelled
 from pipeline.ranking.resemblance import squeezed
+from pipeline.ranking.scoring import Weights
 from pipeline.ranking.survey import Table, area_of
 from pipeline.ranking.vocabulary import KnownTerm, Terms
 from pipeline.reading.document import Document
@@ -24,6 +25,7 @@ from pipeline.spelling import without_family
 REJECTION = 2.0
 VARIANT = 88
 SENTENCES_FOR_CUES = 5
+IN_PASSING = 0.02
 
 
 @dataclass(frozen=True)
@@ -85,9 +87,12 @@ def _lesson(example: Example, table: Table) -> Lesson:
         given = example.accepted_evidence.get(Node(table.prop, value))
         words = table.clues if table.prop == Property.SITE and not given else words_of(given or sentences)
         evidence[value] = words | subject
+    # A value that is only in passing, as a state is in an address, says little against it where it is stressed.
+    chances = zip(found, Weights.unfitted(table.prop).probabilities(table.rows).tolist(), strict=True)
+    seemed = {value: chance for value, chance in chances if found[value].mentions and chance >= IN_PASSING}
+    seemed |= dict.fromkeys(_values(example.rejected, table.prop), 1.0)
     true = {*evidence, *_values(example.unrecorded, table.prop)}
-    mentioned = {value for value, finding in found.items() if finding.mentions and "inexact" not in finding.traits}
-    return Lesson(table.clues, evidence, frozenset({*mentioned, *_values(example.rejected, table.prop)} - true))
+    return Lesson(table.clues, evidence, {value: chance for value, chance in seemed.items() if value not in true})
 
 
 def _without_own_terms(candidates: Candidates, own: Collection[str]) -> Candidates:

@@ -20,6 +20,7 @@ from pipeline.spelling import without_family
 
 MOST_RESEMBLING = 80
 LIKENESS = 75
+REWORDED_REACH = 120
 
 
 def match(text: Text, findings: Sequence[Finding], terms: Terms, closed: bool) -> list[Finding]:
@@ -34,6 +35,7 @@ def match(text: Text, findings: Sequence[Finding], terms: Terms, closed: bool) -
     matched = {value: _merged(value, found) for value, found in by_value.items()}
     if terms.terms:
         matched |= _literal(text, findings, terms, matched)
+        matched |= _reworded(text, terms, matched)
         matched |= _resembling(text, findings, terms, matched, closed)
     return [matched[value] for value in terms.papers] if closed else list(matched.values())
 
@@ -60,6 +62,19 @@ def _literal(text: Text, findings: Sequence[Finding], terms: Terms, matched: dic
     }
 
 
+def _reworded(text: Text, terms: Terms, matched: dict[str, Finding]) -> dict[str, Finding]:
+    """Activities whose words all stand in one sentence: "inhibited the growth of the cells" for "Cell growth"."""
+    seen: dict[tuple[str, frozenset[str], int], dict[str, tuple[int, int]]] = defaultdict(dict)
+    for start, end, (stem, stems, value) in terms.stems.find(text.folded):
+        seen[value, stems, text.sentence_index(start)].setdefault(stem, (start, end))
+    found = defaultdict(set)
+    for (value, stems, _), spans in seen.items():
+        start, end = min(spans.values())[0], max(spans.values())[1]
+        if value not in matched and len(spans) == len(stems) and end - start <= REWORDED_REACH:
+            found[value].add(Mention(start, end, ("named",)))
+    return {value: Finding(value, tuple(sorted(at)), {"literal": 1.0, "reworded": 1.0}) for value, at in found.items()}
+
+
 def _traits(prop: Property, value: str) -> dict[str, float]:
     """What can be said of a known term without a finding of it."""
     if prop == Property.NAME:
@@ -69,7 +84,7 @@ def _traits(prop: Property, value: str) -> dict[str, float]:
             if trait in ("reagent", "length")
         }
     town = gazetteer.town_of(value) if prop == Property.SITE else None
-    return {"size": town.size} if town else {}
+    return {"size": town.size} if town else {"region": float(value.startswith(gazetteer.NO_TOWN))}
 
 
 def _resembling(

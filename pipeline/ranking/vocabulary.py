@@ -15,12 +15,14 @@ from pipeline.mentions.phrases import Phrases
 from pipeline.mentions.species import UNNAMED
 from pipeline.properties import Property
 from pipeline.ranking.resemblance import Resemblance
-from pipeline.spelling import name_key, near, term_key, without_family
+from pipeline.spelling import fold, name_key, near, term_key, without_family
 
 SHORTEST_PHRASE = 4
 _SYNONYMS = re.compile(r";")
 _NAME_SYNONYMS = re.compile(r";|(?<=[a-z]{3}), (?=\S)|(?<=[a-z] [A-Z]), ")
 _WITH_MORE = re.compile(r"([A-Z][a-z]+ [a-z-]{3,}) [^(]")
+# "Inhibition" and "activity" are said in too many ways to be asked for.
+_STEM = re.compile(r"\b(?!in[hi]|activ)([a-z]{3,6})[a-z]*")
 _SEVERAL = re.compile(r" ?, ?")
 
 
@@ -79,6 +81,13 @@ class Terms:
             for spelling, value in self.spellings
             if len(phrase := self._as_written(spelling)) >= SHORTEST_PHRASE
         )
+
+    @cached_property
+    def stems(self) -> Phrases[tuple[str, frozenset[str], str]]:
+        """For activities of several words: how each word begins, with the others and the value."""
+        spellings = self.spellings if self.prop == Property.BIOACTIVITY else []
+        stemmed = ((frozenset(_STEM.findall(fold(self.telling(text)))), value) for text, value in spellings)
+        return Phrases((f"{stem}*", (stem, all_, value)) for all_, value in stemmed if len(all_) > 1 for stem in all_)
 
     @cached_property
     def resemblance(self) -> Resemblance:

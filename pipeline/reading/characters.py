@@ -56,11 +56,6 @@ def is_enciphered(text: str) -> bool:
     return len(re.findall(r"[a-z]\\\s", text)) > max(5, text.count(", "))
 
 
-def fold(text: str) -> str:
-    """Lower case without accents, for comparing."""
-    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text.casefold()))
-
-
 def _decipher(text: str) -> str:
     cipher = table("characters")["pergamon"]
     return re.sub(r"_(?=[a-z])", "fi", text.translate(str.maketrans(cipher["codes"], cipher["glyphs"])))

@@ -8,8 +8,9 @@ from functools import lru_cache
 from lxml import etree
 
 from pipeline.reading import markup, sentences
-from pipeline.reading.characters import fold, plain
+from pipeline.reading.characters import plain
 from pipeline.reading.document import Document, Section, UnreadableError
+from pipeline.spelling import fold
 
 WORD = re.compile(r"[^\W_]+")
 UNSEARCHED = (Section.REFERENCES, Section.ACKNOWLEDGEMENT)

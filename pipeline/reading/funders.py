@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cache
 
 from pipeline.reading import sentences
-from pipeline.reading.characters import fold
 from pipeline.reading.document import Document, Section
 from pipeline.reading.wording import pattern, table
+from pipeline.spelling import fold
 
 ACRONYM_AFTER = re.compile(r"\s?[(,–-]\s?([A-Z][A-Za-z]*[A-Z]\w*)")
 COUNTRY_REACH = 40

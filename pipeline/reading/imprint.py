@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from pipeline.reading import doi
 from pipeline.reading.wording import pattern, table, words
@@ -48,11 +48,16 @@ def running_name(heads: Iterable[str], title: str) -> str | None:
     return found.most_common(1)[0][0] if found else None
 
 
-def title(opening: str) -> str | None:
-    """In text that has lost its lines and type sizes: what lies between the masthead and the authors' names."""
+def headings(opening: str) -> Iterator[str]:
+    """In text that has lost its lines and type sizes: what lies between the masthead and each address."""
     for address in pattern("imprint", "after_byline").finditer(opening):
         pieces = pattern("imprint", "masthead_end").split(opening[: address.start()])
-        heading = next((piece for piece in reversed(pieces) if len(piece.split()) > 6), "")
+        yield from [piece.strip() for piece in pieces if len(piece.split()) > 6][-1:]
+
+
+def title(opening: str) -> str | None:
+    """The part of such a heading that stands before the authors' names."""
+    for heading in headings(opening):
         last_word = max((word.end() for word in pattern("imprint", "title_word").finditer(heading)), default=0)
         if last_word and (name := pattern("imprint", "first_author").search(heading, last_word)):
             found = pattern("imprint", "beside_title").sub("", heading[: name.start()])

@@ -5,9 +5,9 @@ from functools import cache
 
 from ahocorasick_rs import AhoCorasick, MatchKind
 
-from pipeline.reading.characters import fold
 from pipeline.reading.document import Document, Section
 from pipeline.reading.wording import table
+from pipeline.spelling import fold
 
 
 def find(document: Document) -> tuple[str, ...]:

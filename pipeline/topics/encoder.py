@@ -9,8 +9,7 @@ import onnxruntime
 from tokenizers import CompiledTokenizer, Tokenizer, Truncation
 
 from pipeline.downloads import hub_file
-from pipeline.graph.neighbours import Vectors
-from pipeline.vectors import DIMENSIONS, unit
+from pipeline.vectors import DIMENSIONS, Vectors, unit
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 MAX_TOKENS = 256

@@ -7,9 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from pipeline.graph.neighbours import Vectors
 from pipeline.topics.model import Topics
-from pipeline.vectors import unit
+from pipeline.vectors import Vectors, unit
 
 SAMPLE = 12_000
 UPPER_LIMIT = 0.5

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pipeline.graph.neighbours import Vectors
-from pipeline.vectors import DIMENSIONS
+from pipeline.vectors import DIMENSIONS, Vectors
 
 FORMAT = 1
 TOPICS_PER_PASSAGE = 5

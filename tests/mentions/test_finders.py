@@ -10,6 +10,7 @@ from pipeline.mentions.facts import Facts, facts, starter_values
 from pipeline.mentions.places import find_places
 from pipeline.mentions.species import find_species
 from pipeline.mentions.text import Text
+from pipeline.mentions.wordlists import wordlist
 from pipeline.properties import Property
 from pipeline.reading.document import Document, Paragraph, Section
 
@@ -94,10 +95,32 @@ def test_an_abbreviation_joins_its_binomial():
         ("Bark of Velutaria imaginaria (Rutaceae) was dried.", "Velutaria imaginaria (Rutaceae)"),
         ("It was tested on S. aureus.", "Staphylococcus aureus (Staphylococcaceae)"),
         ("A Bacillus sp. was grown.", "Bacillus sp. (Bacillaceae)"),
+        ("The shrub Leucothoe imaginaria was dried.", "Leucothoe imaginaria (Ericaceae)"),
+        ("Leaves of Ageratum conyoides were dried.", "Ageratum conyzoides (Asteraceae)"),
+        ("Bark of Cinchonu officinalis (Rubiaceae) was dried.", "Cinchona officinalis (Rubiaceae)"),
     ],
 )
 def test_a_species_is_given_with_its_family(prose, value):
     assert list(found(find_species, prose)) == [value]
+
+
+def test_a_mended_species_is_doubtful_and_one_that_ncbi_merely_lacks_is_kept():
+    species = found(find_species, "Ageratum conyoides, Olea capensis and Swietenia microphylla were dried.")
+    assert {value.split(" (")[0]: finding.doubtful for value, finding in species.items()} == {
+        "Ageratum conyzoides": True,
+        "Olea capensis": False,
+        "Swietenia microphylla": False,
+    }
+
+
+def test_each_microbe_gets_its_own_host():
+    species = found(
+        find_species, "The endophytes Xylaria sp., from Piper aduncum, and Phoma sp., from Senna alata, were grown."
+    )
+    assert [finding.host for finding in species.values() if finding.host] == [
+        "Piper aduncum (Piperaceae)",
+        "Senna alata (Fabaceae)",
+    ]
 
 
 def test_an_endophyte_is_given_with_its_host():
@@ -116,12 +139,34 @@ def test_an_endophyte_is_given_with_its_host():
         ("at Zelverhoopa, Kenya", "Zelverhoopa/Kenya"),
         ("in Madagascar", "N/A/Madagascar"),
         ("in Vigosa, MG, Brazil", "Vicosa/MG"),
+        ("in Minis Gerais, Brazil", "N/A/MG"),
+        ("in Santa atarina, Brazil", "N/A/SC"),
+        ("in Korup National Park", "Mundemba/Cameroon"),
         ("in the Lantern Forest Reserve, Kenya", "Lantern Forest Reserve/Kenya"),
         ("at 3°06′07″S, 60°01′30″W", "Manaus/AM"),
     ],
 )
 def test_a_site_is_written_in_the_standard_form(where, site):
     assert site in found(find_places, f"The leaves were collected {where}.")
+
+
+def test_a_reserve_stands_for_its_town_only_where_the_paper_gives_none():
+    alone = found(find_places, "The leaves were collected in the Serra do Cipó, Minas Gerais.")
+    assert alone["Santana do Riacho/MG"].doubtful and "Cipo/BA" not in alone
+    assert "Santana do Riacho/MG" not in found(find_places, "It was collected in the Serra do Cipó, Jaboticatubas, MG.")
+
+
+def test_every_listed_reserve_has_a_town_in_the_gazetteer():
+    assert [site for site in wordlist("reserves") if not facts(Property.SITE, site).geonames_id] == []
+
+
+@pytest.mark.parametrize(
+    ("site", "latitude", "longitude"),
+    [("N/A/MG", -19, -44), ("N/A/Madagascar", -20, 47), ("Kenya", 0, 36), ("Korup National Park/Cameroon", 5, 9)],
+)
+def test_states_countries_and_reserves_have_a_position(site, latitude, longitude):
+    known = facts(Property.SITE, site)
+    assert (known.latitude, known.longitude) == pytest.approx((latitude, longitude), abs=2)
 
 
 @settings(derandomize=True)
@@ -151,7 +196,7 @@ def test_facts_of_typed_values():
     assert facts(Property.SPECIES, "Piper imaginarium") == Facts("Piperaceae")
     assert facts(Property.SITE, "Kunming/China").latitude == pytest.approx(25, abs=0.2)
     assert facts(Property.SITE, "Rio Claro/SP").geonames_id != facts(Property.SITE, "Rio Claro/RJ").geonames_id
-    assert facts(Property.SITE, "N/A/MG") == facts(Property.NAME, "lupeol") == Facts()
+    assert facts(Property.SITE, "Nowhere/XX") == facts(Property.NAME, "lupeol") == Facts()
     assert len(starter_values(Property.TYPE)) == 5
 
 

@@ -205,3 +205,19 @@ def test_two_results_joined_by_and_each_keep_their_own_compound():
         ("lupeol", "Antifungal"),
         ("betulin", "Cytotoxic"),
     }
+
+
+def test_a_known_activity_is_found_when_its_words_are_in_another_order():
+    study = paper("A plant", abstract="The compounds inhibited the elongation of lettuce roots at 5 µM.")
+    terms = [KnownTerm(ACTIVITY, "Root elongation inhibition"), KnownTerm(ACTIVITY, "Root hair formation")]
+    found = {s.value: s.evidence for s in suggest(study, terms).by_property[ACTIVITY]}
+    assert "lettuce" in found["Root elongation inhibition"][0].text and not found.get("Root hair formation")
+
+
+@pytest.mark.parametrize(
+    "where", ["in Lavras, 230 km from Belo Horizonte, MG", "at the Agronomic Institute of Belo Horizonte, Lavras, MG"]
+)
+def test_a_landmark_or_an_institutes_name_is_not_the_site(where):
+    assert (
+        suggest(paper("A plant", methods=f"Leaves were collected {where}.")).by_property[SITE][0].value == "Lavras/MG"
+    )

@@ -7,8 +7,10 @@ import pytest
 from pipeline.graph.neighbours import Node
 from pipeline.properties import Property
 from pipeline.ranking.features import features
+from pipeline.ranking.labelling import label_all
 from pipeline.ranking.ranker import Ranker
 from pipeline.ranking.scoring import Weights
+from pipeline.ranking.survey import survey
 from pipeline.ranking.training import Example, adapt
 from pipeline.ranking.vocabulary import KnownTerm, Vocabulary
 from tests.ranking.papers import STUDY, paper, scores, suggest
@@ -64,10 +66,17 @@ def test_a_cue_is_learned_from_accepted_evidence():
 
 
 def test_a_papers_own_labels_are_no_evidence_for_it():
-    examples = [Example(STUDY, accepted=frozenset({Node(SITE, f"Town {n}/SP")})) for n in range(8)]
-    weights = adapted(examples).ranker.weights[SITE].by_name(SITE)
-    shipped = Ranker.shipped().weights[SITE].by_name(SITE)
-    assert all(weights[name] <= shipped[name] for name in ("graph frequency", "graph share", "graph species cue"))
+    def graph_signs(copies):
+        examples = [Example(STUDY, accepted=frozenset({Node(SITE, "Manaus/AM")}))] * copies
+        examples += [Example(paper("A plant"), accepted=frozenset({Node(SITE, "Cunha/SP")}))] * 8
+        vocabulary = Vocabulary(terms(examples))
+        tables = [survey(example.document, vocabulary)[SITE] for example in examples]
+        first = label_all(SITE, examples, tables, vocabulary[SITE].papers)[0][0]
+        [row] = first.rows[first.right > 0]
+        return {f.name for f, size in zip(features(SITE), row, strict=True) if size and f.measure == "graph"}
+
+    assert graph_signs(1) == set()
+    assert graph_signs(3) >= {"graph frequency", "graph share", "graph species cue"}
 
 
 def test_no_decisions_can_turn_the_graph_against_a_value():
@@ -83,9 +92,8 @@ def test_a_ranker_that_is_clearly_worse_on_twenty_new_papers_is_held_back():
 
     def example(number):
         solvent = ["methanol", "hexane", "toluene", "acetone", "ethanol", "benzene", "pentane"][number % 7]
-        study = paper(
-            "New amides", abstract="Velutamides A-H (1-8) were isolated.", methods=f"We eluted with {solvent}."
-        )
+        isolated = f"Vel{chr(ord('a') + number)}tamides A-H (1-8) were isolated."
+        study = paper("New amides", abstract=isolated, methods=f"We eluted with {solvent}.")
         return Example(study, accepted=frozenset({Node(NAME, solvent)}), fresh=True)
 
     usual = [Example(STUDY, accepted=AMIDES | LUPEOL)] * 40
@@ -95,3 +103,13 @@ def test_a_ranker_that_is_clearly_worse_on_twenty_new_papers_is_held_back():
     assert "20 newly finished papers" in held_back
     fewer = [replace(examples[0], fresh=False), *examples[1:]]
     assert adapt(live, usual + fewer, Vocabulary()).held_back is None
+
+
+def test_a_state_that_other_papers_name_only_in_their_addresses_still_counts_where_it_is_the_site():
+    def study(methods):
+        return paper("A plant", front="Institute of Chemistry, Lavras, Minas Gerais, Brazil", methods=methods)
+
+    elsewhere = Example(study("Leaves were collected in Manaus, AM."), accepted=frozenset({Node(SITE, "Manaus/AM")}))
+    here = study("Leaves were collected in the State of Minas Gerais.")
+    ranker = adapted([elsewhere] * 30).ranker
+    assert not any("wasn't accepted" in why for s in suggest(here, ranker=ranker).by_property[SITE] for why in s.why)

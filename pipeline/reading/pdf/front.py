@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from pipeline.reading import characters, headings, imprint, sections
+from pipeline.reading import headings, imprint, sections
 from pipeline.reading.document import Document, Paragraph, Section
 from pipeline.reading.hyphens import Spelling
 from pipeline.reading.pdf.shapes import Block, Body, Line, overlap, same_size
 from pipeline.reading.pdf.writing import prose
 from pipeline.reading.wording import pattern
+from pipeline.spelling import fold
 
 BYLINE_BLOCKS, OPENING_BLOCKS = 6, 80
 
@@ -75,7 +76,7 @@ def _long_words(text: str) -> list[str]:
 
 
 def _key(text: str) -> str:
-    return re.sub(r"[^a-z]", "", characters.fold(text))
+    return re.sub(r"[^a-z]", "", fold(text))
 
 
 def _groups(blocks: Sequence[Block], body: Body) -> list[list[Block]]:
