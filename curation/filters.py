@@ -1,10 +1,11 @@
 """Which records and papers someone is asking for. The browser, the API and the exports share this."""
 
+import time
 from collections.abc import Iterator
 from dataclasses import astuple, dataclass
-from functools import cache
 from itertools import islice
 
+from django.conf import settings
 from django.db.models import BooleanField, Q, QuerySet
 from django.db.models.expressions import RawSQL
 from pgvector.django import JaccardDistance
@@ -13,10 +14,13 @@ from curation import concepts, terms
 from curation.models import Annotation, Paper, Record, Result, Sample, Term
 from curation.refusals import RefusedError
 from pipeline import structures
+from pipeline.isolation import Isolated, StoppedError
 from pipeline.properties import Property
 from pipeline.vectors import FINGERPRINT_BITS
 
 LEAST_SIMILARITY = 0.3
+# A pattern of wildcards can keep RDKit busy for hours on one molecule.
+_matcher = Isolated()
 
 
 @dataclass(frozen=True)
@@ -92,13 +96,16 @@ class Filter:
         return records
 
     def _holding(self, records: QuerySet[Record]) -> Iterator[int]:
-        fragment = structures.fragment(self.substructure)
-        holds = cache(lambda smiles: structures.molecule(smiles).HasSubstructMatch(fragment))
-        start, size = 0, 200
-        while rows := list(
-            (records if records.ordered else records.order_by("pk")).values_list("pk", "smiles")[start : start + size]
-        ):
-            yield from (pk for pk, smiles in rows if holds(smiles))
+        rows = (records if records.ordered else records.order_by("pk")).values_list("pk", "smiles")
+        start, size, deadline = 0, 200, time.monotonic() + settings.QUERY_SECONDS
+        holds: dict[str, bool] = {}
+        while some := list(rows[start : start + size]):
+            untried = list({smiles for _, smiles in some} - holds.keys())
+            try:
+                holds |= _matcher.call(deadline - time.monotonic(), structures.holding, self.substructure, untried)
+            except StoppedError as error:
+                raise RefusedError("That substructure takes too long to look for. Make it more specific.") from error
+            yield from (pk for pk, smiles in some if holds[smiles])
             start, size = start + size, size * 4
 
     def _dated(self) -> QuerySet[Paper]:

@@ -8,8 +8,8 @@ from django.db import transaction
 from curation import files, history, jobs, papers
 from curation.models import Job, Paper, Upload, User
 from curation.refusals import RefusedError
+from pipeline.reading import limits
 from pipeline.reading.document import UnreadableError
-from pipeline.reading.limits import MAX_BYTES, MB
 from pipeline.reading.sources import Source
 
 
@@ -76,7 +76,9 @@ def dismiss(upload: Upload) -> None:
 
 
 def _stored(name: str, data: bytes) -> dict[str, object]:
-    if len(data) > MAX_BYTES:
-        raise RefusedError(f"The file has {len(data) // MB:,} MB, and the limit is {MAX_BYTES // MB:,} MB.")
+    try:
+        limits.check_size(len(data), limits.MAX_BYTES)
+    except UnreadableError as error:
+        raise RefusedError(str(error)) from error
     printable = "".join(character for character in name if character.isprintable())
     return {"name": printable or "unnamed", "size": len(data), "stored": files.store("papers", data)}

@@ -30,7 +30,7 @@ def _files() -> Iterator[str]:
                 if files.checksum_of(file) != name.rpartition("/")[2]:
                     yield f"{name} ({owner}) does not match its checksum."
         except OSError as error:
-            yield f"{name} ({owner}) can't be opened: {error.strerror}."
+            yield f"{name} ({owner}) can't be opened: {error.strerror or 'it is missing'}."
 
 
 def _papers() -> Iterator[str]:

@@ -9,9 +9,11 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.db import OperationalError
+from django.db.backends.base.base import BaseDatabaseWrapper
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
+from psycopg.errors import DiskFull, QueryCanceled
 
 from curation.refusals import ConflictError, RefusedError
 from pipeline.reading.limits import MB
@@ -46,6 +48,12 @@ def bounded_requests(respond: Handler) -> Handler:
     return check
 
 
+def limit_query_time(connection: BaseDatabaseWrapper, **signal: object) -> None:
+    """For the web server's connections. Workers and commands may take as long as they need."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT set_config('statement_timeout', %s, false)", [f"{settings.QUERY_SECONDS}s"])
+
+
 class SignInRequired(LoginRequiredMiddleware):
     def process_view(self, request: HttpRequest, *view: Any) -> Any:
         """The API asks for a token itself."""
@@ -59,14 +67,21 @@ class SignInRequired(LoginRequiredMiddleware):
 
 
 class Refusals(MiddlewareMixin):
-    """A rule's refusal, a full disk and a stopped database each reach the user as a sentence."""
+    """A rule's refusal, a full disk and a stopped database or file store each reach the user as a sentence."""
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, RefusedError):
             return _explain(request, str(error), 409 if isinstance(error, ConflictError) else 422)
-        if getattr(error, "errno", None) == errno.ENOSPC or getattr(error.__cause__, "sqlstate", None) == "53100":
+        if getattr(error, "errno", None) == errno.ENOSPC or isinstance(error.__cause__, DiskFull):
             log.error("The disk is full", exc_info=error)
             return _explain(request, "The server's disk is full.", HTTPStatus.INSUFFICIENT_STORAGE)
+        if getattr(error, "errno", None) == errno.EREMOTE:
+            log.error("The file store failed", exc_info=error)
+            return _explain(request, "The file store did not answer.", HTTPStatus.SERVICE_UNAVAILABLE)
+        if isinstance(error.__cause__, QueryCanceled):
+            log.error("A query was stopped", exc_info=error)
+            reason = f"The database took more than {settings.QUERY_SECONDS} seconds, so nothing was changed."
+            return _explain(request, reason, HTTPStatus.SERVICE_UNAVAILABLE)
         if isinstance(error, OperationalError):
             log.error("The database did not answer", exc_info=error)
             return _explain(request, "The database did not answer.", HTTPStatus.SERVICE_UNAVAILABLE)

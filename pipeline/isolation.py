@@ -1,5 +1,6 @@
 """Call a function in a long-lived process of its own, which is killed if it takes too much time or memory."""
 
+import math
 import os
 import signal
 import socket
@@ -16,6 +17,7 @@ import psutil
 
 T = TypeVar("T")
 MEMORY = 3 * 2**30
+GRACE = 5
 
 
 class StoppedError(Exception):
@@ -33,7 +35,7 @@ class Isolated:
     def call(self, seconds: float, function: Callable[..., T], *arguments: object) -> T:
         with self._turn:
             try:
-                succeeded, outcome = self._exchange(seconds, (function, arguments))
+                succeeded, outcome = self._exchange(seconds, (seconds, function, arguments))
             except BaseException:
                 self.stop()
                 raise
@@ -77,15 +79,20 @@ def _leave_with(parent: int) -> None:
 
 
 def _serve(pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # A request to stop is for the parent. Dying of it here would look like the fault of the file in hand.
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.SIG_IGN)
     threading.Thread(target=_leave_with, args=[os.getppid()], daemon=True).start()
     with suppress(EOFError, OSError):
         while True:
-            function, arguments = pipe.recv()
+            seconds, function, arguments = pipe.recv()
+            # If the parent is killed while a library hangs here and holds the interpreter, only the kernel can end it.
+            signal.alarm(math.ceil(seconds) + GRACE)
             try:
                 pipe.send((True, function(*arguments)))
             except Exception as error:
                 pipe.send((False, error))
+            signal.alarm(0)
 
 
 if __name__ == "__main__":

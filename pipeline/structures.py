@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from rdkit import Chem, RDLogger
@@ -59,6 +60,11 @@ def fragment(text: str) -> Chem.Mol:
         if len(text) < MAX_ATOMS and (query := Chem.MolFromSmarts(text.strip())) and query.GetNumAtoms():
             return query
         raise
+
+
+def holding(substructure: str, smiles: Iterable[str]) -> dict[str, bool]:
+    wanted = fragment(substructure)
+    return {text: molecule(text).HasSubstructMatch(wanted) for text in smiles}
 
 
 def identify(text: str) -> Structure:

@@ -71,3 +71,19 @@ def _part(part: str | Table) -> str:
 
 def _html(text: str) -> str:
     return escape(text).replace("&lt;i&gt;", "<i>").replace("&lt;/i&gt;", "</i>")
+
+
+def endless_pdf() -> bytes:
+    """A valid page whose forms call each other ten times at each of twelve levels, so that no reader gets through it."""
+    pdf = pymupdf.open()
+    page = pdf.new_page()
+    page.insert_text((50, 50), "A paper")
+    inner, resources = b"0 0 m", ""
+    for _ in range(12):
+        form = pdf.get_new_xref()
+        pdf.update_object(form, f"<< /Type /XObject /Subtype /Form /BBox [0 0 500 500] /Resources << {resources} >> >>")
+        pdf.update_stream(form, inner)
+        inner, resources = b"/X Do " * 10, f"/XObject << /X {form} 0 R >>"
+    pdf.xref_set_key(page.xref, "Resources", f"<< {resources} >>")
+    pdf.update_stream(page.get_contents()[0], inner)
+    return pdf.tobytes()

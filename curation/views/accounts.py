@@ -13,6 +13,7 @@ from django.utils.crypto import constant_time_compare
 
 from curation import team
 from curation.models import User
+from natuke_web import peers
 
 PROXY_HEADERS = ("Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP")
 
@@ -73,10 +74,10 @@ def _enter(request: HttpRequest, user: User) -> HttpResponse:
 
 
 def _is_local(request: HttpRequest) -> bool:
-    """A browser on this machine. A proxy shows by its headers or, if it adds none, by speaking HTTP/1.0."""
-    proxied = any(name in request.headers for name in PROXY_HEADERS) or request.META["SERVER_PROTOCOL"] in (
-        "HTTP/1",
-        "HTTP/1.0",
-    )
+    """This user's browser on this machine. Most proxies show by their headers, or by speaking HTTP/1.0."""
+    old_protocol = request.META["SERVER_PROTOCOL"] in ("HTTP/1", "HTTP/1.0")
+    proxied = old_protocol or any(name in request.headers for name in PROXY_HEADERS)
     exposed = settings.PUBLIC_URL or settings.LISTENS_BEYOND_LOOPBACK
-    return not (proxied or exposed) and ipaddress.ip_address(request.META["REMOTE_ADDR"]).is_loopback
+    if proxied or exposed or not ipaddress.ip_address(request.META["REMOTE_ADDR"]).is_loopback:
+        return False
+    return not peers.strangers_on(int(request.META["SERVER_PORT"]))

@@ -2,12 +2,13 @@ import re
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db import connection
+from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver
 
-from curation import history, intake, team
+from curation import history, intake, progress, team
 from curation.models import Paper, Role, User
+from natuke_web import middleware
 from tests import lab
 
 pytestmark = pytest.mark.django_db
@@ -184,3 +185,21 @@ def test_pages_make_no_more_queries_with_more_data(client, admin):
         return counts
 
     assert queries(3) == queries(12)
+
+
+def test_a_query_past_its_time_is_stopped_with_a_message(client, curator, settings, monkeypatch):
+    settings.QUERY_SECONDS = 0.5
+    monkeypatch.setattr(progress, "totals", lambda: connection.cursor().execute("SELECT pg_sleep(600)"))
+    client.force_login(curator)
+    with transaction.atomic():
+        middleware.limit_query_time(connection)
+        response = client.get("/dashboard/", headers={"HX-Request": "true"})
+        transaction.set_rollback(True)
+    assert response.status_code == 503 and "took more than 0.5 seconds" in response.text
+
+
+def test_a_substructure_that_would_take_hours_is_refused(client, curator, settings):
+    settings.QUERY_SECONDS = 3
+    lab.load(f"doi,name,smile\n10.5555/a,wax,{'C' * 60}\n")
+    client.force_login(curator)
+    assert "takes too long" in client.get("/records/", {"substructure": "*." * 12 + "[!*]"}).text

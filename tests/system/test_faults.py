@@ -13,7 +13,7 @@ import psycopg
 import pytest
 import redis
 
-from tests import writing
+from tests import pdfs, writing
 from tests.installation import Installation, eventually
 
 serial = itertools.count()
@@ -30,6 +30,17 @@ def natuke(tmp_path_factory):
     installation.up()
     yield installation
     installation.stop()
+
+
+@pytest.fixture
+def neighbour(natuke, install):
+    """Another home, which shares only Postgres, Redis and the files."""
+    return install(
+        "second",
+        NATUKE_FILES=str(natuke.home / "files"),
+        DATABASE_URL=f"postgresql://natuke@/postgres?host={natuke.sockets}",
+        REDIS_URL=f"unix://{natuke.sockets}/redis",
+    )
 
 
 def new_paper():
@@ -83,19 +94,57 @@ def test_a_worker_killed_in_the_middle_of_a_retrain_which_meanwhile_holds_up_no_
     assert [stage["live"] for stage in natuke.api("stages")] == [False] * before + [True]
 
 
-def test_two_retrains_at_once_and_a_message_delivered_again_while_its_job_runs(natuke):
-    """Celery delivers a message again when its job outlasts the visibility timeout."""
+def test_two_retrains_at_once(natuke):
     before = len(natuke.api("stages"))
     with stalled(natuke, "curation_stagenode") as reached:
         first = natuke.api("stages", {})
         reached()
         second = natuke.api("stages", {})
-        assert (
-            natuke.python(f"from curation import jobs; print(jobs.run({first['id']}), jobs.run({second['id']}))")
-            == "False False"
-        )
+        assert natuke.python(f"from curation import jobs; print(jobs.run({second['id']}))") == "False"
     assert (finished(natuke, first), finished(natuke, second)) == ("done", "done")
     assert [stage["live"] for stage in natuke.api("stages")] == [False] * (before + 1) + [True]
+
+
+def test_a_job_that_outlasts_the_visibility_timeout_is_delivered_again_and_done_once(natuke, neighbour):
+    broker, before = redis.Redis(unix_socket_path=f"{natuke.sockets}/redis"), len(natuke.api("stages"))
+    eventually(lambda: not natuke.sql("SELECT id FROM curation_job WHERE state IN ('queued', 'running')"))
+    earlier = set(broker.zrange("unacked_index", 0, -1))
+    with stalled(natuke, "curation_stagenode") as reached:
+        job = natuke.api("stages", {})
+        reached()
+        # Celery keeps the time of each delivery here. The next worker to start finds this one long overdue.
+        delivered = set(broker.zrange("unacked_index", 0, -1)) - earlier
+        assert broker.zadd("unacked_index", dict.fromkeys(delivered, 0), ch=True)
+        neighbour.start("worker", "--queue", "training")
+        eventually(lambda: not broker.zcount("unacked_index", 0, 0) and not broker.llen("training"))
+    assert finished(natuke, job) == "done"
+    assert natuke.sql("SELECT attempts FROM curation_job WHERE id = %s", job["id"]) == [1]
+    assert len(natuke.api("stages")) == before + 1
+
+
+def test_a_pdf_that_crashes_or_hangs_its_reader_fails_with_the_reason_and_the_next_is_read(natuke):
+    def reason(upload):
+        return eventually(lambda: natuke.api(f"uploads/{upload}")["error"])
+
+    natuke.paper_of(natuke.upload(new_paper()))
+    endless = pdfs.endless_pdf()
+    upload = natuke.upload(endless, "endless.pdf")
+    [worker] = eventually(
+        lambda: natuke.sql(
+            "SELECT worker FROM curation_job WHERE state = 'running' AND kind = 'read' AND subject = %s", upload
+        )
+    )
+    [reader] = psutil.Process(int(worker.rpartition(":")[2])).children()
+    idle = reader.cpu_times().user
+    eventually(lambda: reader.cpu_times().user > idle + 2)
+    reader.send_signal(signal.SIGABRT)
+    assert "crashed" in reason(upload)
+
+    assert natuke.upload(endless, "endless.pdf") == upload
+    behind = natuke.upload(new_paper())
+    assert "took more than 75 seconds" in reason(upload)
+    assert natuke.paper_of(behind)
+    assert natuke.sql("SELECT attempts FROM curation_job WHERE kind = 'read' AND subject = %s", upload) == [1, 1]
 
 
 def test_redis_restarted_empty(natuke):
@@ -139,13 +188,8 @@ def test_a_second_up_prints_the_url_and_leaves_the_first_running(natuke):
     assert healthy(natuke)
 
 
-def test_a_worker_with_another_home_takes_its_share(natuke, install):
-    shared = {
-        "DATABASE_URL": f"postgresql://natuke@/postgres?host={natuke.sockets}",
-        "REDIS_URL": f"unix://{natuke.sockets}/redis",
-    }
-    second = install("second", NATUKE_FILES=str(natuke.home / "files"), **shared)
-    second.start("worker", "--queue", "papers")
+def test_a_worker_with_another_home_takes_its_share(natuke, neighbour):
+    neighbour.start("worker", "--queue", "papers")
     with stalled(natuke, "curation_passage"):
         uploads = [natuke.upload(new_paper()) for _ in range(4)]
         eventually(
@@ -155,7 +199,7 @@ def test_a_worker_with_another_home_takes_its_share(natuke, install):
             )
         )
     assert all(natuke.paper_of(upload) for upload in uploads)
-    assert not (second.home / "postgres").exists()
+    assert not (neighbour.home / "postgres").exists()
 
 
 def test_other_users_can_reach_neither_the_data_nor_the_sockets(natuke):

@@ -62,8 +62,10 @@ class Command(Base):
                     processes.revive()
                     time.sleep(0.2)
                 self.stdout.write(f"NatUKE is running at {url}")
-                if (settings.PUBLIC_URL or not address.is_loopback) and not User.objects.exists():
-                    self.stdout.write(f"Create the admin account at {url}setup/?key={team.setup_key()}")
+                if not User.objects.exists():
+                    needs_key = settings.PUBLIC_URL or not address.is_loopback
+                    say = self.stdout.write if needs_key else self.tell
+                    say(f"Create the admin account at {url}setup/?key={team.setup_key()}")
                 self.stdout.flush()
                 self.tell(f"Its data is in {home.path()}. Ctrl-C stops it.")
                 processes.watch()
