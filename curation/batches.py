@@ -8,9 +8,12 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Q
 
-from curation import annotations, turns
+from curation import annotations, history, turns
 from curation.models import Decision, Paper, Term, User, Verdict
+from curation.models.records import TERM_FIELDS, Entry
 from curation.refusals import ConflictError, RefusedError
+from pipeline.cells import values_in
+from pipeline.spelling import term_key
 
 
 class Batch:
@@ -74,11 +77,11 @@ def batch(paper: Paper, by: User) -> Iterator[Batch]:
         yield step
         if step.made:
             annotations.derive(paper)
-            _protect_records(paper, step.made)
+            _protect_records(paper, step.made, by)
             turns.worked_on(paper, by)
 
 
-def _protect_records(paper: Paper, made: list[Decision]) -> None:
+def _protect_records(paper: Paper, made: list[Decision], by: User) -> None:
     """An export must never state a value that its paper no longer has."""
     for term in {d.term.canonical() for d in made if d.term and d.verdict != Verdict.ACCEPT}:
         spellings = [term, *term.synonyms.all()]
@@ -87,5 +90,20 @@ def _protect_records(paper: Paper, made: list[Decision]) -> None:
             or paper.samples.filter(Q(species__in=spellings) | Q(site__in=spellings)).exists()
             or paper.results.filter(activity__in=spellings).exclude(outcome="inactive").exists()
         )
-        if used and not paper.annotations.filter(term=term, accepted=True).exists():
-            raise RefusedError(f"{term} is used in this paper's records. Change or delete those first.")
+        if not paper.annotations.filter(term=term, accepted=True).exists():
+            if used:
+                raise RefusedError(f"{term} is used in this paper's records. Change or delete those first.")
+            if paper.imported:
+                _drop_wordings(paper, {(term.property, spelling.key) for spelling in spellings}, by)
+
+
+def _drop_wordings(paper: Paper, gone: set[tuple[str, str]], by: User) -> None:
+    """An imported cell with several values is exported as it was written, until one of them is taken back."""
+    entries: list[Entry] = [*paper.samples.exclude(wording={}), *paper.records.exclude(wording={})]
+    for entry in entries:
+        for field in entry.wording.keys() & TERM_FIELDS.keys() - {"name", "host"}:
+            cell = entry.wording[field]
+            if gone & {(prop, term_key(prop, value)) for prop, value in values_in(TERM_FIELDS[field], cell)}:
+                del entry.wording[field]
+                entry.save(update_fields=["wording"])
+                history.record(paper, by, f"changed the {field} of {entry} from “{cell}” to “{entry.cell(field)}”")

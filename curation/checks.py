@@ -22,7 +22,7 @@ def structure_warnings(paper: Paper, records: Sequence[Record]) -> dict[int, lis
     twins = Record.objects.filter(inchikey__in=[record.inchikey for record in drawn]).exclude(name=None)
     for key, root, own in twins.values_list("inchikey", "name__root__value", "name__value").distinct():
         names[key].add(root or own)
-    document = paper.reading.document() if paper.file_id else Document(())
+    document = paper.reading.document(boxes_of=()) if paper.file_id else Document(())
     for record in drawn:
         if others := sorted(names[record.inchikey] - {str(record.name and record.name.canonical())}):
             warnings[record.pk].append(f"The same structure is recorded as {', '.join(others[:3])}.")

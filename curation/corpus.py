@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
@@ -12,7 +12,7 @@ from django.db.models import QuerySet
 
 from curation.models import Annotation, Paper, Passage, Reading, Record
 from pipeline import nubbe
-from pipeline.graph.building import GraphPaper
+from pipeline.graph.building import GraphPaper, join_topics
 from pipeline.graph.neighbours import Node
 from pipeline.reading.document import Document
 from pipeline.topics import fitting
@@ -62,28 +62,15 @@ def curated_values(papers: QuerySet[Paper]) -> tuple[dict[int, set[Node]], dict[
 def gather(topics: Topics) -> Corpus:
     """Every paper that has text or curated values."""
     values, term_ids = curated_values(trainable())
-    texts, closest = {}, {}
     on_topic = list(Paper.objects.exclude(flag=Paper.Flag.OFF_TOPIC).order_by("pk").values_list("pk", flat=True))
-    for paper, vectors in _passage_vectors(on_topic):
-        texts[paper], closest[str(paper)] = vectors.sum(axis=0), topics.closest(vectors)
-    topics = fitting.drop_common(topics, list(closest.values()))
-    papers = [
-        GraphPaper(
-            str(pk), texts.get(pk), closest.get(str(pk), frozenset()) - topics.dropped, frozenset(values.get(pk, ()))
-        )
-        for pk in sorted({*texts, *values})
-    ]
+    passages = ((str(pk), vectors) for pk, vectors in _passage_vectors(on_topic))
+    papers, topics, closest = join_topics(passages, {str(pk): nodes for pk, nodes in values.items()}, topics)
     return Corpus(papers, closest, topics, term_ids)
 
 
 def documents(papers: Collection[int]) -> dict[str, Document]:
-    """Without the words' boxes, which take most of the memory and which training does not use."""
     readings = Reading.objects.filter(paper__in=papers).iterator(chunk_size=20)
-    return {str(reading.pk): _without_boxes(reading.document()) for reading in readings}
-
-
-def _without_boxes(document: Document) -> Document:
-    return replace(document, paragraphs=tuple(replace(paragraph, words=()) for paragraph in document.paragraphs))
+    return {str(reading.pk): reading.document(boxes_of=()) for reading in readings}
 
 
 def vectors_of(paper: int) -> Vectors:

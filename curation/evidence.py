@@ -15,7 +15,7 @@ CROP_MARGIN = (40, 1.5)
 
 
 def at(paper: Paper, paragraph: int | None, start: int | None, end: int) -> Evidence:
-    document = paper.reading.document() if paper.file_id else Document(())
+    document = paper.reading.document([paragraph or 0]) if paper.file_id else Document(())
     if paragraph is None or start is None or paragraph >= len(document.paragraphs):
         raise RefusedError("That place is not in this paper.")
     return within(document, paragraph, start, end)
@@ -35,7 +35,7 @@ def of_number(paper: Paper, value: float | None) -> dict[str, Any] | None:
     """Where a potency is printed, among the results and tables. A whole number must stand there only once."""
     if value is None or not paper.file_id:
         return None
-    document, (whole, _, decimals) = paper.reading.document(), f"{value:.10g}".partition(".")
+    document, (whole, _, decimals) = paper.reading.document(boxes_of=()), f"{value:.10g}".partition(".")
     digits = rf"{re.escape(whole)}[.,]{decimals}0*" if decimals else rf"{re.escape(whole)}(?:[.,]0+)?"
     places = [
         (number, *found.span())
@@ -43,7 +43,7 @@ def of_number(paper: Paper, value: float | None) -> dict[str, Any] | None:
         if paragraph.section in (Section.RESULTS, Section.TABLE)
         for found in re.finditer(rf"(?<![\w.,]){digits}(?![.,]?\d)", paragraph.text)
     ]
-    return asdict(within(document, *places[0])) if places and (decimals or len(places) == 1) else None
+    return asdict(at(paper, *places[0])) if places and (decimals or len(places) == 1) else None
 
 
 def crop(document: Document, paragraph: int, start: int, end: int) -> tuple[int, Box] | None:

@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import astuple, dataclass
 from itertools import islice
+from typing import Annotated
 
 from django.conf import settings
 from django.db.models import BooleanField, Q, QuerySet
 from django.db.models.expressions import RawSQL
 from pgvector.django import JaccardDistance
+from pydantic import BaseModel, BeforeValidator, Field
 
 from curation import concepts, terms
 from curation.models import Annotation, Paper, Record, Result, Sample, Term
@@ -23,23 +24,26 @@ LEAST_SIMILARITY = 0.3
 _matcher = Isolated()
 
 
-@dataclass(frozen=True)
-class Filter:
-    name: str = ""
-    bioactivity: str = ""
-    species: str = ""
-    site: str = ""
-    type: str = ""
-    family: str = ""
-    compound_class: str = ""
-    year_from: int | None = None
-    year_to: int | None = None
-    curator: str = ""
-    substructure: str = ""
-    similar: str = ""
+Text = Annotated[str, Field(max_length=10_000, pattern=r"^[^\x00]*$")]
+Year = Annotated[Annotated[int, Field(ge=0, le=9999)] | None, BeforeValidator(lambda typed: typed or None)]
+
+
+class Filter(BaseModel, frozen=True, str_strip_whitespace=True):
+    name: Text = ""
+    bioactivity: Text = ""
+    species: Text = ""
+    site: Text = ""
+    type: Text = ""
+    family: Text = ""
+    compound_class: Text = ""
+    year_from: Year = None
+    year_to: Year = None
+    curator: Text = ""
+    substructure: Text = ""
+    similar: Text = ""
 
     def __bool__(self) -> bool:
-        return any(astuple(self))
+        return any(self.model_dump().values())
 
     def papers(self) -> QuerySet[Paper]:
         papers = self._dated()

@@ -10,20 +10,12 @@ from django.db.models import Q
 from curation import annotations, evidence, history, offers, review, terms, turns
 from curation.batches import Batch, batch
 from curation.models import Paper, Record, Result, Sample, Term, User, Verdict
+from curation.models.records import TERM_FIELDS
 from curation.refusals import ConflictError, RefusedError
 from pipeline import structures
-from pipeline.properties import Property
 
 Entry = TypeVar("Entry", Sample, Record, Result)
 
-TERM_FIELDS = {
-    "name": Property.NAME,
-    "type": Property.TYPE,
-    "species": Property.SPECIES,
-    "site": Property.SITE,
-    "host": Property.SPECIES,
-    "activity": Property.BIOACTIVITY,
-}
 UNTOLD = {"id", "uid", "paper", "version", "modified", "evidence", "wording", "pattern", "morgan", "inchikey", "by"}
 
 

@@ -35,7 +35,7 @@ def relate(job: Job) -> None:
     papers = Paper.objects.filter(pk=job.subject) if job.subject else Paper.objects.all()
     for paper in papers.exclude(file=None).iterator():
         if offer := offers.newest(paper):
-            store(paper, paper.reading.document(), offer.suggestions)
+            store(paper, paper.reading.document(boxes_of=()), offer.suggestions)
 
 
 def nearest(paper: Paper, count: int) -> list[Relative]:

@@ -6,8 +6,7 @@ from ninja import Query, Router, Status
 
 from curation import querying, records, stages
 from curation.api import shapes
-from curation.filters import Filter
-from curation.importing.matching import cell
+from curation.filters import Filter, Text
 from curation.models import Job, Paper, Record, Result, Role, Sample, Stage
 from curation.views.access import Request, require
 from curation.views.collection import exported, with_details
@@ -17,12 +16,11 @@ router = Router()
 
 
 @router.get("/records", response=shapes.RecordPage)
-def list_records(request: Request, wanted: Query[shapes.FilterIn], page: Query[shapes.Paging]) -> Any:
+def list_records(request: Request, wanted: Query[Filter], page: Query[shapes.Paging]) -> Any:
     """Newest first; with `similar`, the most similar first."""
-    chosen = Filter(**wanted.dict())
     return {
-        "items": _shaped(chosen.page(page.offset, page.limit)),
-        "count": None if chosen.substructure else chosen.screened().count(),
+        "items": _shaped(wanted.page(page.offset, page.limit)),
+        "count": None if wanted.substructure else wanted.screened().count(),
     }
 
 
@@ -58,9 +56,9 @@ def delete_record(request: Request, pk: int, version: int) -> Any:
 
 
 @router.get("/export")
-def export(request: Request, wanted: Query[shapes.FilterIn], format: shapes.FormatName = "csv") -> Any:
+def export(request: Request, wanted: Query[Filter], format: shapes.FormatName = "csv") -> Any:
     """The file itself."""
-    return exported(format, Filter(**wanted.dict()))
+    return exported(format, wanted)
 
 
 @router.get("/stages", response=list[shapes.StageOut])
@@ -82,7 +80,7 @@ def get_job(request: Request, pk: int) -> Any:
 
 
 @router.get("/sparql")
-def sparql(request: Request, query: shapes.Text) -> HttpResponse:
+def sparql(request: Request, query: Text) -> HttpResponse:
     """A read-only query on the Turtle export. Answers with SPARQL's JSON results, or with Turtle."""
     answer = querying.ask(query)
     if isinstance(answer, str):
@@ -100,17 +98,17 @@ def post_sparql(request: Request) -> Any:
 def _shaped(ids: list[int]) -> list[dict[str, Any]]:
     def result(found: Result) -> dict[str, Any]:
         return {name: getattr(found, name) for name in shapes.ResultIn.model_fields} | {
-            "activity": cell(found, "activity")
+            "activity": found.cell("activity")
         }
 
     def sample(found: Sample | None) -> dict[str, str] | None:
-        return {name: cell(found, name) for name in shapes.SampleIn.model_fields} if found else None
+        return {name: found.cell(name) for name in shapes.SampleIn.model_fields} if found else None
 
     return [
         {name: getattr(record, name, None) for name in shapes.RecordOut.model_fields}
         | {
-            "name": cell(record, "name"),
-            "type": cell(record, "type"),
+            "name": record.cell("name"),
+            "type": record.cell("type"),
             "paper": record.paper_id,
             "doi": record.paper.doi,
         }

@@ -8,7 +8,7 @@ from ninja import File, Query, Router, UploadedFile
 
 from curation import annotations, history, intake, offers, review, turns
 from curation.api import shapes
-from curation.filters import Filter
+from curation.filters import Filter, Text
 from curation.models import Decision, Paper, Role, Upload
 from curation.views.access import Request, require
 from curation.views.transfers import sent_files
@@ -17,13 +17,10 @@ router = Router()
 
 
 @router.get("/papers", response=shapes.PaperPage)
-def list_papers(
-    request: Request, wanted: Query[shapes.FilterIn], page: Query[shapes.Paging], doi: shapes.Text = ""
-) -> Any:
+def list_papers(request: Request, wanted: Query[Filter], page: Query[shapes.Paging], doi: Text = "") -> Any:
     """Oldest first."""
-    chosen = Filter(**wanted.dict())
     found: QuerySet[Paper] = Paper.objects.with_doi(doi) if doi else Paper.objects.all()
-    found = (found.filter(pk__in=chosen.papers()) if chosen else found).select_related("file").order_by("pk")
+    found = (found.filter(pk__in=wanted.papers()) if wanted else found).select_related("file").order_by("pk")
     return {"items": list(found[page.offset : page.offset + page.limit]), "count": found.count()}
 
 

@@ -6,11 +6,11 @@ from typing import Annotated, Any, Literal
 from ninja import Field, Schema
 
 from curation.exporting.formats import FORMATS
+from curation.filters import Text
 from curation.models import Reason, Verdict
 from pipeline.properties import Property
 
 FormatName = Annotated[str, Field(json_schema_extra={"enum": list(FORMATS)})]
-Text = Annotated[str, Field(max_length=10_000, pattern=r"^[^\x00]*$")]
 
 
 class PaperOut(Schema):
@@ -150,21 +150,6 @@ class StageOut(Schema):
 class Paging(Schema):
     limit: int = Field(100, ge=1, le=1000)
     offset: int = Field(0, ge=0, le=10**9)
-
-
-class FilterIn(Schema):
-    name: Text = ""
-    bioactivity: Text = ""
-    species: Text = ""
-    site: Text = ""
-    type: Text = ""
-    family: Text = ""
-    compound_class: Text = ""
-    year_from: int | None = Field(None, ge=0, le=9999)
-    year_to: int | None = Field(None, ge=0, le=9999)
-    curator: Text = ""
-    substructure: Text = ""
-    similar: Text = ""
 
 
 class PaperPage(Schema):

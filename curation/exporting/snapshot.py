@@ -14,7 +14,7 @@ from curation import columns
 from curation.columns import Cells
 from curation.filters import Filter
 from curation.models import Annotation, Paper, Record, Result, Sample, Term
-from curation.records import TERM_FIELDS
+from curation.models.records import TERM_FIELDS
 from pipeline import nubbe
 from pipeline.cells import values_in
 from pipeline.properties import Property

@@ -12,7 +12,7 @@ from curation.importing import matching
 from curation.importing.cleaning import DOI_AS_WRITTEN
 from curation.importing.glossary import Glossary
 from curation.models import Paper, Record, Result, Sample, Term
-from curation.records import TERM_FIELDS
+from curation.models.records import TERM_FIELDS
 from curation.refusals import RefusedError
 from pipeline import nubbe, structures
 from pipeline.cells import is_placeholder, values_in
@@ -44,15 +44,10 @@ class PaperDraft:
         lines: list[Line],
         glossary: Glossary,
         identify: Callable[[str], structures.Structure],
-        computes_descriptors: bool,
+        describe: Callable[[str], dict[str, str]] | None,
         taken_ids: set[str],
     ) -> None:
-        self.glossary, self.identify, self.computes, self.taken_ids = (
-            glossary,
-            identify,
-            computes_descriptors,
-            taken_ids,
-        )
+        self.glossary, self.identify, self.describe, self.taken_ids = glossary, identify, describe, taken_ids
         self.lines, self.paper = lines, stored or Paper(uid=lines[0].cells.get("paperId") or uuid.uuid4())
         self.samples: list[Sample] = list(stored.samples.all()) if stored else []
         self.records: list[Record] = list(stored.records.all()) if stored else []
@@ -172,7 +167,7 @@ class PaperDraft:
             if record.smiles:
                 found = self.identify(record.smiles)
                 record.smiles = found.smiles if record.smiles.startswith("InChI=") else record.smiles
-                record.descriptors = structures.descriptors(found.smiles) if self.computes else record.descriptors
+                record.descriptors = self.describe(found.smiles) if self.describe else record.descriptors
                 for name in FOLLOWS_STRUCTURE:
                     setattr(record, name, getattr(found, name))
         except ValueError:

@@ -3,19 +3,15 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
-from curation.models import Record, Result, Sample, Term
+from curation.models import Record, Sample
 from pipeline.properties import Property
 from pipeline.spelling import term_key
 
 SAMPLE_DETAILS = ("part", "voucher", "strain", "host")
 
 
-def cell(entry: Sample | Record | Result | None, field: str) -> str:
-    """A term field as it is exported: its imported wording, or else its term."""
-    if entry is None:
-        return ""
-    value = getattr(entry, field)
-    return str(entry.wording.get(field) or (value.canonical() if isinstance(value, Term) else value or ""))
+def cell(entry: Sample | Record | None, field: str) -> str:
+    return entry.cell(field) if entry else ""
 
 
 def _term(entry: Sample | Record | None, field: str, prop: Property) -> object:

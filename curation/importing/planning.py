@@ -58,13 +58,13 @@ def plan(table: Table, lock: bool = False) -> Plan:
     headers = {column for _, column in table.mapping}
     # A file that could have given descriptors is taken as it is, also where it gives none.
     computes = bool(headers) and not headers & set(nubbe.DESCRIPTORS)
-    identify = cache(structures.identify)
+    identify, describe = cache(structures.identify), cache(structures.descriptors) if computes else None
     grouped: dict[object, tuple[Paper | None, list[Line]]] = {}
     for key, lines in by_paper.items():
         paper = stored.get(key) or stored.get(("uid", lines[0].cells.get("paperId", "")))
         grouped.setdefault(paper or key, (paper, []))[1].extend(lines)
     for paper, lines in grouped.values():
-        result.papers.append(PaperDraft(paper, lines, result.glossary, identify, computes, taken))
+        result.papers.append(PaperDraft(paper, lines, result.glossary, identify, describe, taken))
     return result
 
 

@@ -1,5 +1,6 @@
 import uuid
 import zlib
+from collections.abc import Container
 
 import msgspec
 from django.contrib.postgres.fields import ArrayField
@@ -12,7 +13,7 @@ from django.urls import reverse
 from pgvector.django import HnswIndex, SparseVectorField, VectorField
 
 from curation.models.people import User
-from pipeline.reading.document import Document
+from pipeline.reading.document import Document, decode_lightly
 from pipeline.vectors import DIMENSIONS, SPARSE_DIMENSIONS
 
 
@@ -121,8 +122,10 @@ class Reading(models.Model):
     def pack(document: Document) -> bytes:
         return zlib.compress(msgspec.json.encode(document), wbits=31)
 
-    def document(self) -> Document:
-        return msgspec.json.decode(zlib.decompress(self.gzipped, wbits=31), type=Document)
+    def document(self, boxes_of: Container[int] | None = None) -> Document:
+        """The words' boxes are most of the time and memory, so a caller can name the paragraphs that need them."""
+        text = zlib.decompress(self.gzipped, wbits=31)
+        return msgspec.json.decode(text, type=Document) if boxes_of is None else decode_lightly(text, boxes_of)
 
 
 class Passage(models.Model):

@@ -9,7 +9,17 @@ from curation.models.decisions import Import
 from curation.models.papers import Paper
 from curation.models.people import User
 from curation.models.terms import Term
+from pipeline.properties import Property
 from pipeline.vectors import FINGERPRINT_BITS
+
+TERM_FIELDS = {
+    "name": Property.NAME,
+    "type": Property.TYPE,
+    "species": Property.SPECIES,
+    "site": Property.SITE,
+    "host": Property.SPECIES,
+    "activity": Property.BIOACTIVITY,
+}
 
 
 class Entry(models.Model):
@@ -30,6 +40,11 @@ class Entry(models.Model):
 
     class Meta:
         abstract = True
+
+    def cell(self, field: str) -> str:
+        """A field as it is exported: its imported wording, or else its term or text."""
+        value = getattr(self, field)
+        return str(self.wording.get(field) or (value.canonical() if isinstance(value, Term) else value or ""))
 
 
 class Sample(Entry):

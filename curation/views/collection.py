@@ -1,33 +1,29 @@
-from dataclasses import fields
 from typing import Any
 
-from django import forms
 from django.db.models import Count, Prefetch
+from django.forms.utils import pretty_name
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import render
+from pydantic import ValidationError
 
 from curation import search
 from curation.exporting.formats import FORMATS, named, spool
 from curation.filters import Filter
 from curation.models import Annotation, Record, Result, Term
 from curation.refusals import RefusedError
-from curation.views.access import Request, cleaned
+from curation.views.access import Request
 from pipeline.properties import Property
 
 PAGE = 50
 MAP_MARGIN = 6
 
 
-class FilterForm(forms.Form):
-    year_from, year_to = (forms.IntegerField(required=False, min_value=0, max_value=9999) for _ in range(2))
-
-    def __init__(self, *args: Any) -> None:
-        super().__init__(*args)
-        self.fields = {field.name: forms.CharField(required=False) for field in fields(Filter)} | self.fields
-
-
 def filter_of(request: Request) -> Filter:
-    return Filter(**cleaned(FilterForm(request.GET)))
+    try:
+        return Filter.model_validate(request.GET.dict())
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise RefusedError(f"{pretty_name(str(first['loc'][0]))}: {first['msg']}.") from error
 
 
 def with_details(ids: list[int]) -> list[Record]:

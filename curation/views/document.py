@@ -36,7 +36,7 @@ def page_image(request: Request, pk: int, page: int) -> HttpResponse:
 @unchanging
 def crop(request: Request, pk: int, paragraph: int, start: int, end: int) -> HttpResponse:
     upload = get_object_or_404(Upload, paper=pk, state=Upload.State.READY)
-    place = evidence.crop(get_object_or_404(Reading, pk=pk).document(), paragraph, start, end)
+    place = evidence.crop(get_object_or_404(Reading, pk=pk).document([paragraph]), paragraph, start, end)
     return _image(upload, place[0], CROP_ZOOM, place[1]) if place else HttpResponse(status=204)
 
 

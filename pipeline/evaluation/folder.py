@@ -11,7 +11,7 @@ from tqdm import tqdm
 from pipeline import guarded, nubbe
 from pipeline.downloads import cache_folder
 from pipeline.evaluation.protocol import Cell, Pairs, Study, make_splits
-from pipeline.graph.building import GraphPaper
+from pipeline.graph.building import GraphPaper, join_topics
 from pipeline.graph.neighbours import Node
 from pipeline.memo import code_version, fingerprint, remembered
 from pipeline.properties import Property
@@ -70,13 +70,7 @@ def graph_papers(documents: Mapping[str, Document], values: Mapping[str, set[Nod
         return fitting.fit([text for text, _ in chosen], np.array([vector for _, vector in chosen]), seed).dump()
 
     topics = Topics.load(remembered(_cache(), fingerprint(code_version("topics"), texts, seed), fit))
-    topics = fitting.drop_common(topics, [topics.closest(paper) for paper in vectors.values()])
-    return [
-        GraphPaper(doi, vectors[doi].sum(axis=0), topics.assign(vectors[doi]), frozenset(values.get(doi, ())))
-        if doi in vectors
-        else GraphPaper(doi, None, values=frozenset(values[doi]))
-        for doi in sorted({*documents, *values})
-    ]
+    return join_topics(vectors.items(), values, topics)[0]
 
 
 def _cache() -> Path:

@@ -1,6 +1,6 @@
 """The undirected graph that joins each paper to its topics and its curated values."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,6 +9,8 @@ import numpy as np
 from scipy import sparse
 
 from pipeline.graph.neighbours import PAPER, TOPIC, Node
+from pipeline.topics.fitting import drop_common
+from pipeline.topics.model import Topics
 from pipeline.vectors import DIMENSIONS, Vectors
 
 
@@ -61,6 +63,21 @@ class Graph:
         """A row for each paper, zero where there is no text."""
         blank = np.zeros(DIMENSIONS, np.float32)
         return np.array([blank if p.text is None else p.text for p in self.papers], np.float32).reshape(-1, DIMENSIONS)
+
+
+def join_topics(
+    passages: Iterable[tuple[str, Vectors]], values: Mapping[str, Collection[Node]], topics: Topics
+) -> tuple[list[GraphPaper], Topics, dict[str, frozenset[int]]]:
+    """Every paper that has passages or values; the topics, less the too common; and each paper's closest of all."""
+    texts, closest = {}, {}
+    for key, vectors in passages:
+        texts[key], closest[key] = vectors.sum(axis=0), topics.closest(vectors)
+    topics = drop_common(topics, list(closest.values()))
+    papers = [
+        GraphPaper(key, texts.get(key), closest.get(key, frozenset()) - topics.dropped, frozenset(values.get(key, ())))
+        for key in sorted({*texts, *values})
+    ]
+    return papers, topics, closest
 
 
 def build(papers: Sequence[GraphPaper], candidates: Iterable[Node] = ()) -> Graph:

@@ -1,8 +1,11 @@
 """What reading a file gives. Everything here survives a round trip through msgspec's JSON."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
+
+import msgspec
 
 
 class UnreadableError(Exception):
@@ -59,3 +62,13 @@ class Document:
     journal: str | None = None
     authors: tuple[str, ...] = ()
     page_sizes: tuple[tuple[float, float], ...] = ()
+
+
+def decode_lightly(text: bytes, boxes_of: Container[int]) -> Document:
+    """A document's JSON, with the words of only these paragraphs."""
+    fields = msgspec.json.decode(text, type=dict[str, msgspec.Raw])
+    paragraphs = msgspec.json.decode(fields["paragraphs"], type=list[dict[str, msgspec.Raw]])
+    for number, paragraph in enumerate(paragraphs):
+        if number not in boxes_of:
+            del paragraph["words"]
+    return msgspec.json.decode(msgspec.json.encode({**fields, "paragraphs": paragraphs}), type=Document)

@@ -135,3 +135,10 @@ def test_an_import_never_overrules_a_curators_rejection(curator):
     lab.reject(paper, "name", "piperine", curator)
     assert "A curator rejected piperine" in lab.load()
     assert not paper.records.exists()
+
+
+def test_a_cell_of_several_values_stops_stating_one_that_a_curator_takes_back(curator):
+    lab.load('doi,name,species\n10.5555/a,piperine,"Piper aduncum, Piper nigrum"\n')
+    assert [row["collectionSpecie"] for row in lab.rows()] == ["Piper aduncum, Piper nigrum"]
+    lab.reject(lab.with_doi("10.5555/a"), "species", "Piper nigrum", curator)
+    assert [row["collectionSpecie"] for row in lab.rows()] == ["Piper aduncum"]
