@@ -1,5 +1,6 @@
 """The flat form in which records come in and go out: a row is a mapping from these columns to text."""
 
+from functools import lru_cache
 from urllib.parse import quote, unquote
 
 from pipeline import nubbe
@@ -44,6 +45,7 @@ ALL = tuple(
 READ = tuple(column for column in ALL if column not in DERIVED)
 
 
+@lru_cache(maxsize=10_000)
 def class_iri(name: str) -> str:
     if name.startswith(("http://", "https://")) and not set(name) & set(' <>"{}|\\^`'):
         return name

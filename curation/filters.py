@@ -51,7 +51,7 @@ class Filter(BaseModel, frozen=True, str_strip_whitespace=True):
             papers = papers.filter(pk__in=Annotation.objects.filter(accepted=True, term__in=meant[1]).values("paper"))
         if self.compound_class or self.substructure or self.similar:
             narrow = Filter(compound_class=self.compound_class, substructure=self.substructure, similar=self.similar)
-            papers = papers.filter(pk__in=narrow.records().values("paper"))
+            papers = papers.filter(pk__in=set(narrow.records().values_list("paper", flat=True)))
         if self.curator:
             theirs = Annotation.objects.filter(decision__by__username__iexact=self.curator)
             papers = papers.filter(pk__in=theirs.values("paper"))
@@ -101,16 +101,15 @@ class Filter(BaseModel, frozen=True, str_strip_whitespace=True):
 
     def _holding(self, records: QuerySet[Record]) -> Iterator[int]:
         rows = (records if records.ordered else records.order_by("pk")).values_list("pk", "smiles")
-        start, size, deadline = 0, 200, time.monotonic() + settings.QUERY_SECONDS
-        holds: dict[str, bool] = {}
-        while some := list(rows[start : start + size]):
+        deadline, holds = time.monotonic() + settings.QUERY_SECONDS, dict[str, bool]()
+        # A common substructure fills its page from the first few records.
+        for some in (rows[:300], rows[300:5000], rows[5000:]):
             untried = list({smiles for _, smiles in some} - holds.keys())
             try:
                 holds |= _matcher.call(deadline - time.monotonic(), structures.holding, self.substructure, untried)
             except StoppedError as error:
                 raise RefusedError("That substructure takes too long to look for. Make it more specific.") from error
             yield from (pk for pk, smiles in some if holds[smiles])
-            start, size = start + size, size * 4
 
     def _dated(self) -> QuerySet[Paper]:
         years = {"year__gte": self.year_from, "year__lte": self.year_to}

@@ -40,7 +40,7 @@ def reports() -> Iterator[Report]:
         *own, Coalesce("name__root__value", "name__value"), species
     ).iterator():
         natural = presence != Record.Presence.CITED and not is_lab_made(kind or "", parent)
-        details = tuple(tested[pk, True]), tuple(classes), tuple(tested[pk, False])
+        details = tuple(tested[pk, True]), tuple(classes), tuple(tested[pk, False]), key
         yield Report(str(paper), year, smiles if key else "", name or "", (natural and organism) or "", *details)
 
 

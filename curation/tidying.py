@@ -1,14 +1,14 @@
 """Renaming and merging terms. No decision or record is rewritten, so a merge can be undone."""
 
 from collections import defaultdict
-from itertools import combinations
+from itertools import combinations, islice
 
 from django.db import transaction
-from django.db.models import Count, Q
+from django.db.models import Count
 from django.utils import timezone
 
 from curation import annotations, locks, terms
-from curation.models import Decision, Paper, Term
+from curation.models import Annotation, Decision, Paper, Term
 from curation.refusals import RefusedError
 from pipeline.mentions.facts import starter_values
 from pipeline.properties import Property
@@ -58,22 +58,20 @@ def rename(term: Term, text: str) -> None:
     terms.describe_later()
 
 
-def likely_duplicates(prop: Property) -> list[tuple[Term, Term]]:
+def likely_duplicates(prop: Property, count: int = 30) -> list[tuple[Term, Term]]:
     """Pairs of near spellings: the less used one, then the one to keep. A starter value is unsaved, and is kept."""
-    used = Term.objects.filter(property=prop, root=None).annotate(
-        uses=Count("annotations", Q(annotations__accepted=True))
-    )
-    stored: list[Term] = list(used.filter(uses__gt=0).order_by("-uses", "pk"))
-    by_key: dict[str, Term] = {term.key: term for term in stored}
-    starters = [by_key.pop(term_key(prop, value), terms.draft(prop, value)) for value in starter_values(prop)]
+    accepted = Annotation.objects.filter(accepted=True, term__property=prop)
+    rows = accepted.values_list("term__key", "term__value", "term").annotate(uses=Count("pk")).order_by("-uses", "term")
+    stored = {key: (value, pk) for key, value, pk, _ in rows}
+    starters = {term_key(prop, value): (value, 0) for value in starter_values(prop)}
     # Near spellings begin alike, so only those are compared.
     alike = defaultdict(list)
-    for term in [*starters, *by_key.values()]:
-        alike[name_key(term.value) if prop == Property.NAME else " ".join(w[:2] for w in term.key.split())[:5]].append(
-            term
-        )
-    pairs = (pair for group in alike.values() for pair in combinations(group, 2))
-    return [(lesser, kept) for kept, lesser in pairs if lesser.pk and near(prop, kept.value, lesser.value)]
+    for key, term in (starters | stored).items():
+        alike[name_key(term[0]) if prop == Property.NAME else " ".join(w[:2] for w in key.split())[:5]].append(term)
+    candidates = (pair for group in alike.values() for pair in combinations(group, 2))
+    pairs = list(islice(((b, a) for a, b in candidates if b[1] and near(prop, a[0], b[0])), count))
+    saved = Term.objects.in_bulk([pk for pair in pairs for _, pk in pair])
+    return [(saved[lesser], saved.get(kept) or terms.draft(prop, value)) for (_, lesser), (value, kept) in pairs]
 
 
 def _repoint(term: Term, target: Term | None) -> None:

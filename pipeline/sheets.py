@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable, Iterator
 from datetime import date
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from bs4.dammit import UnicodeDammit
 from python_calamine import CalamineError, CalamineWorkbook
@@ -113,8 +114,9 @@ def csv_chunks(rows: Iterable[Iterable[object]], mark: bool = True) -> Iterator[
     rows = iter(rows)
     while some := list(islice(rows, 500)):
         text = io.StringIO()
-        # Nearly every cell starts with a letter or digit, which is much quicker to see than a pattern.
-        csv.writer(text).writerows(
-            [defuse(c) if c and type(c) is str and not c[0].isalnum() else c for c in r] for r in some
-        )
+        # A file's cells repeat, so each is looked at once.
+        cells = [list(row) for row in some]
+        distinct = (cell for cell in set().union(*cells) if isinstance(cell, str) and not cell[:1].isalnum())
+        unsafe: dict[object, Any] = {cell: safe for cell in distinct if (safe := defuse(cell)) != cell}
+        csv.writer(text).writerows(map(unsafe.get, row, row) for row in cells)
         yield text.getvalue().encode()

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from rdkit import Chem, RDLogger
 from rdkit.Chem import Crippen, Lipinski, rdFingerprintGenerator, rdMolDescriptors
@@ -64,7 +65,13 @@ def fragment(text: str) -> Chem.Mol:
 
 def holding(substructure: str, smiles: Iterable[str]) -> dict[str, bool]:
     wanted = fragment(substructure)
-    return {text: molecule(text).HasSubstructMatch(wanted) for text in smiles}
+    return {text: Chem.Mol(_packed(text)).HasSubstructMatch(wanted) for text in smiles}  # type: ignore[call-overload]
+
+
+@lru_cache(maxsize=200_000)
+def _packed(smiles: str) -> bytes:
+    """Quicker to read again than SMILES, and far smaller to keep than a molecule."""
+    return bytes(molecule(smiles).ToBinary())
 
 
 def identify(text: str) -> Structure:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import product
 from typing import Any
 
+import msgspec
 from django.db.models import F, Func, QuerySet, TextField, Value
 from django.db.models.functions import Cast
 
@@ -23,7 +24,10 @@ from pipeline.reading.doi import normalise
 from pipeline.spelling import term_key
 
 PAPERS_AT_A_TIME = 200
+TERMS_KEPT = 30_000
 _SHARED = ("pk", "paper_id", "wording", "evidence", "by__username")
+_JSON = ("wording", "evidence", "descriptors")
+
 Row = dict[str, Any]
 
 
@@ -50,11 +54,13 @@ class PaperData:
     def rows(self) -> Iterator[Cells]:
         """A row for each record, activity and class; then the extracts' results, and what is in no record."""
         for record in self.records:
-            base = self.cells | (record.sample.cells if record.sample else {}) | record.cells | record.provenance
+            sampled = record.sample.cells if record.sample else {}
             # The record's own bioActivity is an imported "N/A", which has a row like any other.
             bare: list[Cells] = [{}] if record.cells["bioActivity"] or not record.results else []
             for result, name in product([*bare, *map(_flat, record.results)], record.classes or [""]):
-                yield base | result | {"molType": name and columns.class_iri(name), "rowKind": columns.RECORD}
+                row = {**self.cells, **sampled, **record.cells, **record.provenance, **result}
+                row["molType"], row["rowKind"] = name and columns.class_iri(name), columns.RECORD
+                yield row
         for sample in self.samples:
             yield from (
                 self.cells | sample.cells | _flat(result) | {"rowKind": columns.EXTRACT} for result in sample.results
@@ -73,8 +79,10 @@ def papers(wanted: Filter, every_fact: bool = False) -> Iterator[PaperData]:
     chosen = Paper.objects.filter(pk__in=records.values("paper")) if wanted else Paper.objects.exported()
     kept = set(records.values_list("pk", flat=True)) if wanted else None
     ids = list(chosen.order_by("pk").values_list("pk", flat=True))
+    terms: dict[int, Row] = {}
     for start in range(0, len(ids), PAPERS_AT_A_TIME):
-        yield from _Batch(ids[start : start + PAPERS_AT_A_TIME], kept, every_fact).papers.values()
+        terms = terms if len(terms) < TERMS_KEPT else {}
+        yield from _Batch(ids[start : start + PAPERS_AT_A_TIME], kept, every_fact, terms).papers.values()
 
 
 def _flat(result: Part) -> Cells:
@@ -82,7 +90,8 @@ def _flat(result: Part) -> Cells:
 
 
 class _Batch:
-    def __init__(self, ids: list[int], kept: set[int] | None, every_fact: bool) -> None:
+    def __init__(self, ids: list[int], kept: set[int] | None, every_fact: bool, terms: dict[int, Row]) -> None:
+        """`terms` are those that earlier batches fetched, and this one adds to them."""
         self.papers = {
             paper.pk: PaperData(_paper_cells(paper)) for paper in Paper.objects.filter(pk__in=ids).order_by("pk")
         }
@@ -93,8 +102,10 @@ class _Batch:
         made = ("decision__evidence", "decision__by__username", _date("decision__created"))
         notes = list(Annotation.objects.filter(paper__in=ids, accepted=True).values_list("paper", "term", *made))
 
-        used = {row.get(f"{name}_id") for rows in (samples, records, results) for row in rows for name in TERM_FIELDS}
-        self.terms = _standing_terms(used | {note[1] for note in notes})
+        termed = ((samples, "species_id site_id host_id"), (records, "name_id type_id"), (results, "activity_id"))
+        used = {row[name] for rows, names in termed for name in names.split() for row in rows}
+        terms |= _standing_terms({*used, *(note[1] for note in notes)} - terms.keys())
+        self.terms = terms
         self.evidence = {(paper, self.terms[term]["identity"]): evidence for paper, term, evidence, *_ in notes}
         self.uids = {row["pk"]: row["uid_text"] for row in records}
         self.stated: dict[int, set[tuple[str, str]]] = defaultdict(set)
@@ -176,7 +187,16 @@ def _date(field: str) -> Func:
 
 def _rows(entries: Any, papers: list[int], *fields: str) -> list[Row]:
     chosen: QuerySet[Any] = entries.filter(paper__in=papers).order_by("pk")
-    return list(chosen.values(*_SHARED, *fields, uid_text=Cast("uid", TextField()), date=_date("modified")))
+    as_text = [name for name in (*_SHARED, *fields) if name in _JSON]
+    plain = [name for name in (*_SHARED, *fields) if name not in _JSON]
+    texts = {f"{name}_text": Cast(name, TextField()) for name in ("uid", *as_text)}
+    rows = list(chosen.values(*plain, **texts, date=_date("modified")))
+    for name in as_text:
+        # One call for the whole column is much quicker than Django's for each cell.
+        column = msgspec.json.decode(f"[{','.join(row[f'{name}_text'] or 'null' for row in rows)}]")
+        for row, decoded in zip(rows, column, strict=True):
+            row[name] = decoded
+    return rows
 
 
 def _standing_terms(ids: set[Any]) -> dict[int, Row]:

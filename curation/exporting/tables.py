@@ -1,6 +1,6 @@
 """CSV and XLSX: NuBBE's columns first, then ours."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
 import xlsxwriter
@@ -13,12 +13,13 @@ from curation.refusals import RefusedError
 from pipeline import sheets
 
 _NUMERIC = {*NUMBERS, "taxonId", "geonamesId", "latitude", "longitude"}
+_BLANK = dict.fromkeys(columns.ALL, "")
 
 
-def _rows(wanted: Filter) -> Iterator[list[str | None]]:
-    yield list(columns.ALL)
+def _rows(wanted: Filter) -> Iterator[Iterable[str]]:
+    yield columns.ALL
     for paper in snapshot.papers(wanted):
-        yield from (list(map(row.get, columns.ALL)) for row in paper.rows())
+        yield from ((_BLANK | row).values() for row in paper.rows())
 
 
 def write_csv(file: BinaryIO, wanted: Filter) -> None:

@@ -5,7 +5,7 @@ import math
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -36,7 +36,7 @@ def index(request: Request) -> HttpResponse:
         "property": prop,
         "properties": list(Property),
         "values": Paginator(counts.order_by("-papers", "term__value"), 100).get_page(request.GET.get("page")),
-        "duplicates": tidying.likely_duplicates(prop)[:30] if request.user.reviews and not text else [],
+        "duplicates": tidying.likely_duplicates(prop) if request.user.reviews and not text else [],
     }
     return render(request, "collection/values.html", context)
 
@@ -49,7 +49,7 @@ def page(request: Request, pk: int) -> HttpResponse:
     together = _accepted().filter(paper__in=notes.values("paper")).exclude(term=term)
     counts = together.values_list("term", "term__property", "term__value").annotate(papers=Count("pk"))
     nearest = sorted(counts.order_by("-papers", "term")[:NEIGHBOURS], key=lambda row: row[1])
-    named = Record.objects.filter(Q(name=term) | Q(name__root=term))
+    named = Record.objects.filter(name__in=[term, *term.synonyms.all()])
     context = {
         "term": term,
         "notes": Paginator(notes.select_related("paper__file", "decision").order_by("paper"), 50).get_page(

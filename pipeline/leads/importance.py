@@ -1,12 +1,14 @@
 """How much new links matter to a graph, by Dyport's components."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 import networkx as nx
 import numpy as np
 from scipy import sparse
 from scipy.stats import rankdata
 
+from pipeline.graph.neighbours import Node
 from pipeline.leads.knowledge import Link
 
 BETWEENNESS_SOURCES = 100
@@ -17,14 +19,15 @@ def components(network: nx.Graph, links: Sequence[Link]) -> Components:
     """Those that the graph alone gives. A caller adds others, such as mentions and citations, under their own names."""
     if not links:
         return {}
-    grown = network.copy()
-    grown.add_edges_from(links)
-    rows = {node: row for row, node in enumerate(grown)}
+    rows, before = _matrix(network)
+    fresh = dict.fromkeys(node for link in links for node in link if node not in rows)
+    rows = rows | {node: row for row, node in enumerate(fresh, len(rows))}
     sources, targets = (np.array([rows[link[end]] for link in links]) for end in (0, 1))
-    after = nx.to_scipy_sparse_array(grown, dtype=float)
-    new = sparse.csr_array((np.ones(len(links)), (sources, targets)), shape=after.shape)
+    new = sparse.csr_array((np.ones(len(links)), (sources, targets)), shape=(len(rows), len(rows)))
     new += new.T
-    before = after - new
+    before = before.copy()
+    before.resize(new.shape)
+    after = before + new
     change = np.abs(_centrality(after) - _centrality(before))
     return {
         "ig": _attribution(after, new, sources, targets),
@@ -37,6 +40,13 @@ def components(network: nx.Graph, links: Sequence[Link]) -> Components:
 def importance(parts: Mapping[str, Sequence[float]]) -> list[float]:
     """The mean of the percentile ranks."""
     return list(np.mean([rankdata(values) / len(values) for values in parts.values()], axis=0)) if parts else []
+
+
+@lru_cache(maxsize=1)
+def _matrix(network: nx.Graph) -> tuple[dict[Node, int], sparse.csr_array]:
+    """Kept for the next question, as making it takes longer than all the components."""
+    rows = {node: row for row, node in enumerate(network)}
+    return rows, nx.to_scipy_sparse_array(network, dtype=float) if rows else sparse.csr_array((0, 0))
 
 
 def _betweenness(adjacency: sparse.csr_array, sources: np.ndarray, targets: np.ndarray) -> list[float]:

@@ -32,6 +32,7 @@ class Report:
     activities: tuple[str, ...] = ()
     classes: tuple[str, ...] = ()
     inactive: tuple[str, ...] = ()
+    inchikey: str = ""  # of the SMILES, if the caller has it already
 
 
 class Link(NamedTuple):
@@ -58,6 +59,7 @@ def compound_node(smiles: str, name: str = "") -> Node:
         return Node(COMPOUND, term_key(COMPOUND, name))
 
 
+@lru_cache(maxsize=50_000)
 def species_node(species: str) -> Node:
     return Node(SPECIES, term_key(SPECIES, species))
 
@@ -74,7 +76,8 @@ class Knowledge:
             self._add(report)
 
     def _add(self, report: Report) -> None:
-        compound, species = compound_node(report.smiles, report.name), species_node(report.species)
+        compound = Node(COMPOUND, report.inchikey) if report.inchikey else compound_node(report.smiles, report.name)
+        species = species_node(report.species)
         sources = [node for node in (compound, species) if node.key]
         if report.year:
             self.years[report.paper] = report.year
@@ -109,6 +112,10 @@ class Knowledge:
 
     def nodes(self, kind: str) -> list[Node]:
         return sorted(node for node in self.labels if node.kind == kind)
+
+    def newest(self, kind: str) -> list[Node]:
+        """By when they were first reported to the collection, the last first."""
+        return [node for node in reversed(self.labels) if node.kind == kind]
 
     @cached_property
     def network(self) -> nx.Graph:

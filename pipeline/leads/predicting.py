@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,8 +37,14 @@ class Path:
 
 
 def fingerprints(smiles: Sequence[str]) -> Vectors:
-    bits = "".join(structures.morgan(structures.molecule(text)) if text else "0" * FINGERPRINT_BITS for text in smiles)
-    return np.array(np.frombuffer(bits.encode(), np.uint8) == ord("1"), np.float32).reshape(-1, FINGERPRINT_BITS)
+    packed = np.frombuffer(b"".join(map(_packed, smiles)), np.uint8)
+    return np.unpackbits(packed).astype(np.float32).reshape(-1, FINGERPRINT_BITS)
+
+
+@lru_cache(maxsize=200_000)
+def _packed(smiles: str) -> bytes:
+    """Kept, because a predictor is made again after every change to the records."""
+    return int(structures.morgan(structures.molecule(smiles)) if smiles else "0", 2).to_bytes(FINGERPRINT_BITS // 8)
 
 
 def tanimoto(ours: Vectors, theirs: Vectors) -> Vectors:
@@ -53,7 +60,7 @@ class Predictor:
         self.known = known
         self.compounds, self.species, self.activities = (known.nodes(kind) for kind in (COMPOUND, SPECIES, ACTIVITY))
         self.prints = fingerprints([known.smiles.get(node, "") for node in self.compounds])
-        self.taxa = np.array([taxa(known.labels[node]) for node in self.species], object).reshape(-1, len(KINSHIP))
+        self.taxa = np.array([taxa(known.labels[node]) for node in self.species], str).reshape(-1, len(KINSHIP))
         self.holds = self._links(self.species, self.compounds)
         self.active, self.shows = (
             self._links(nodes, self.activities).toarray() for nodes in (self.compounds, self.species)
@@ -78,8 +85,10 @@ class Predictor:
 
     def compound_activities(self, prints: Vectors) -> Vectors:
         """A row for each structure, a column for each known activity."""
-        witnesses = tanimoto(prints, self.prints[self.tested]) ** SHARPNESS * self.independence
-        return self._share(witnesses, self.active[self.tested], COMPOUND)
+        tested, has = self.prints[self.tested], self.active[self.tested]
+        batches = np.array_split(prints, 1 + len(prints) // 500)
+        witnesses = (tanimoto(some, tested) ** SHARPNESS * self.independence for some in batches)
+        return np.concatenate([self._share(some, has, COMPOUND) for some in witnesses])
 
     def species_activities(self, species: str) -> Vectors:
         found: Vectors = self._share((self.kinship(species) * self.shows.any(axis=1))[None], self.shows, SPECIES)[0]
@@ -108,7 +117,7 @@ class Predictor:
         return share
 
     def kinship(self, species: str) -> Vectors:
-        ours = np.array(taxa(species), object)
+        ours = np.array(taxa(species))
         same = (self.taxa == ours) & (ours != "")
         return (same * np.array(KINSHIP, np.float32)).max(axis=1, initial=0)  # type: ignore[no-any-return]
 

@@ -13,6 +13,7 @@ from pipeline.leads.predicting import Path, Predictor, fingerprints
 from pipeline.vectors import Vectors
 
 MOST = 50
+COMPOUNDS_TRIED, SPECIES_TRIED = 2000, 400
 
 
 @dataclass(frozen=True)
@@ -50,13 +51,12 @@ def for_collection(predictor: Predictor, each: int = 200) -> list[Lead]:
     """Up to so many of each kind, with at most three for one compound or species."""
     known = predictor.known
     guesses: list[Guess] = []
-    for start in range(0, len(predictor.compounds), 1000):
-        scores = predictor.compound_activities(predictor.prints[start : start + 1000])
-        for node, row in zip(predictor.compounds[start:], scores, strict=False):
-            guesses += (
-                _best(predictor, node, known.smiles[node], predictor.activities, row, 3) if node in known.smiles else ()
-            )
-    for node in predictor.species:
+    # Each source is set against the whole collection, so the time grows with the data only if they are bounded.
+    compounds = [node for node in known.newest(COMPOUND) if node in known.smiles][:COMPOUNDS_TRIED]
+    scores = predictor.compound_activities(fingerprints([known.smiles[node] for node in compounds]))
+    for node, row in zip(compounds, scores, strict=True):
+        guesses += _best(predictor, node, known.smiles[node], predictor.activities, row, 3)
+    for node in known.newest(SPECIES)[:SPECIES_TRIED]:
         guesses += _of_species(predictor, known.labels[node], 3)
     kinds = {(link.source.kind, link.target.kind) for _, link, _ in guesses}
     best = (nlargest(each, (g for g in guesses if (g[1].source.kind, g[1].target.kind) == kind)) for kind in kinds)
