@@ -13,6 +13,8 @@ WITHOUT_UPGRADE = {"restore", "backup", "migrate", "makemigrations", "showmigrat
 
 
 def main() -> None:
+    # Results hold Greek letters and primes, and JSON is UTF-8 whatever the terminal is.
+    sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     arguments = sys.argv[1:]
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")):
         arguments.insert(0, "up")

@@ -19,15 +19,16 @@ def components(network: nx.Graph, links: Sequence[Link]) -> Components:
     """Those that the graph alone gives. A caller adds others, such as mentions and citations, under their own names."""
     if not links:
         return {}
-    rows, before = _matrix(network)
+    rows, known = _matrix(network)
     fresh = dict.fromkeys(node for link in links for node in link if node not in rows)
     rows = rows | {node: row for row, node in enumerate(fresh, len(rows))}
     sources, targets = (np.array([rows[link[end]] for link in links]) for end in (0, 1))
     new = sparse.csr_array((np.ones(len(links)), (sources, targets)), shape=(len(rows), len(rows)))
     new += new.T
-    before = before.copy()
-    before.resize(new.shape)
-    after = before + new
+    known = known.copy()
+    known.resize(new.shape)
+    after = known.maximum(new)
+    before = after - new
     change = np.abs(_centrality(after) - _centrality(before))
     return {
         "ig": _attribution(after, new, sources, targets),

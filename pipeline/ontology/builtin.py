@@ -16,7 +16,7 @@ def own_id(label: str) -> str:
     return "NATUKE:" + re.sub(r"\W+", "-", fold(label)).strip("-")
 
 
-ACTIVITY, ENZYME_INHIBITION, COMPOUND = map(own_id, ("biological activity", "enzyme inhibition", "compound"))
+ENZYME, ENZYME_INHIBITION, COMPOUND = map(own_id, ("enzyme", "enzyme inhibition", "compound"))
 
 
 @cache

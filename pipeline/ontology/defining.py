@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.ensemble import ExtraTreesClassifier
 
 from pipeline.ontology.attributes import AttributeCandidates
-from pipeline.ontology.builtin import ENZYME_INHIBITION, TARGET, own_id
+from pipeline.ontology.builtin import ENZYME, ENZYME_INHIBITION, TARGET, own_id
 from pipeline.ontology.concepts import Ontology
 from pipeline.ontology.expressions import Attribute, Expression, Parent
 from pipeline.ontology.parents import ParentCandidates
@@ -83,5 +83,7 @@ class Definer:
         enzyme = inhibits[1] or inhibits[2]
         target = next(iter(self.ontology.named(enzyme)), own_id(enzyme))
         general = Parent(ENZYME_INHIBITION, self.ontology.label(ENZYME_INHIBITION), 1)
-        parents = (general, *(parent for parent in found.parents if parent.id != ENZYME_INHIBITION))
+        # The enzyme is a kind of protease, but its inhibition is not.
+        others = (p for p in found.parents if p.id != general.id and ENZYME not in self.ontology.ancestors([p.id]))
+        parents = (general, *others)
         return Expression(found.term, parents[:PARENTS], (Attribute(TARGET, target, enzyme, 1),))

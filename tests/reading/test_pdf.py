@@ -221,5 +221,27 @@ def test_funding_in_a_margin_does_not_end_the_introduction():
     ]
 
 
-def test_a_journals_doi_stem_is_not_the_papers_doi():
-    assert read(make_pdf(papers.TITLE, papers.SECTIONS, "10.1000/tp")).doi is None
+def test_a_journals_doi_stem_is_not_the_papers_doi_though_a_doi_may_have_no_digit():
+    assert read(make_pdf(papers.TITLE, papers.SECTIONS, "10.1002/tp")).doi is None
+    assert read(make_pdf(papers.TITLE, papers.SECTIONS, "10.5555/pepper")).doi == "10.5555/pepper"
+
+
+@pytest.mark.parametrize(
+    ("x", "step", "numbers_first"), [(30, 1, True), (30, 1, False), (560, 1, False), (30, 5, False)]
+)
+def test_a_manuscripts_line_numbers_are_dropped(x, step, numbers_first):
+    lines = [
+        (72, 100 + 20 * n, f"and then fraction {n} of the extract was dried, weighed and kept in the cold")
+        for n in range(30)
+    ]
+    numbers = {n: (x, 100 + 20 * n, str(100 + n)) for n in range(0, 30, step)}
+    mixed = [text for n, line in enumerate(lines) for text in sorted(filter(None, (line, numbers.get(n))))]
+    numbered = read(drawn(*numbers.values(), *lines) if numbers_first else drawn(*mixed))
+    assert [p.text for p in numbered.paragraphs] == [p.text for p in read(drawn(*lines)).paragraphs]
+
+
+def test_a_table_that_fills_a_page_keeps_its_numbers():
+    rows = [
+        (x, 100 + 15 * n, text) for n in range(30) for x, text in ((72, str(n + 1)), (120, "limonene"), (300, "1.5"))
+    ]
+    assert [row[0] for row in cells(read(drawn(*rows)))][1:4] == ["2", "3", "4"]

@@ -2,6 +2,7 @@ import pytest
 
 from pipeline.ontology import readers, related
 from pipeline.ontology.analogy import AnalogyDefiner
+from pipeline.ontology.builtin import builtin
 from pipeline.ontology.concepts import Concept, Ontology
 from pipeline.ontology.defining import Definer
 from pipeline.reading.document import UnreadableError
@@ -116,3 +117,10 @@ def test_ndcg_is_one_for_the_best_order_and_less_for_others():
 def test_stray_spaces_and_case_in_a_table_of_definitions_change_nothing():
     table = "Term;Label;Relation;Target\nT:1;leaf\u00a0length\0;Entity ;P:1".encode()
     assert readers.read("a.csv", table)[0] == Concept("T:1", "leaf length", attributes=(("entity", "P:1"),))
+
+
+def test_an_inhibition_is_never_offered_as_a_kind_of_enzyme():
+    parents = [
+        parent.label.lower() for parent in Definer(builtin()).define("inhibition of cysteine protease X").parents
+    ]
+    assert len(parents) > 1 and all("inhibition" in label for label in parents)

@@ -92,3 +92,8 @@ def test_the_documented_https_set_up_passes_djangos_deployment_check(install):
 def test_the_web_process_loads_no_training_library():
     code = "import natuke_web.wsgi, sys; print({'bertopic', 'umap', 'gensim', 'sklearn', 'pymupdf'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
+
+
+def test_results_are_utf_8_in_any_locale(install, tmp_path):
+    (tmp_path / "paper.txt").write_bytes(writing.text(more=["It also gave β-pinene."]))
+    assert "β-pinene" in install(PYTHONIOENCODING="ascii").run("read", tmp_path / "paper.txt").stdout

@@ -1,16 +1,20 @@
-"""Running heads, running feet and page numbers."""
+"""Running heads, running feet, page numbers and line numbers."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 
 from pipeline.reading import headings
-from pipeline.reading.pdf.shapes import Line
+from pipeline.reading.pdf.shapes import Line, Token
 from pipeline.reading.wording import pattern
 
 HEAD, MARGIN = 0.075, 0.14
 EDGE_DEPTH = 32
 SAME_PLACE = 6
+FEWEST_STEPS = 4
+# In lower case. Fewer are a table, whose rows are numbered too.
+WORDS_PER_LINE = 2.5
 PAGE_NUMBER = re.compile(r"(?i)[-–|\s]*(?:page\s)?\d{1,5}(?:\s?(?:of|de|/)\s?\d{1,4})?[-–|\s]*")
 
 
@@ -36,6 +40,23 @@ def find(frames: Sequence[Sequence[Line]]) -> list[Line]:
             if len(pages) > (1 if depth < 2 * line.size else 2) or (len(alike) > 2 and depth < line.size):
                 found.append(line)
     return list(dict.fromkeys(found))
+
+
+def without_line_numbers(lines: Sequence[Line]) -> list[Line]:
+    """A manuscript counts its lines in a margin: at even steps, beside prose, and outside all else on the page."""
+    words = [token for line in lines for token in line.tokens if not token.text.isdecimal()]
+    if sum(token.text.islower() for token in words) <= WORDS_PER_LINE * len(lines):
+        return list(lines)
+    left, right = min(token.x0 for token in words), max(token.x1 for token in words)
+    ends = sorted({token for line in lines for token in (line.tokens[0], line.tokens[-1])}, key=lambda t: t.baseline)
+    counted: set[Token] = set()
+    for margin in ([t for t in ends if t.x1 < left], [t for t in ends if t.x0 > right]):
+        steps = Counter(int(b.text[-4:]) - int(a.text[-4:]) for a, b in pairwise(margin))
+        if any(steps[step] >= max(FEWEST_STEPS, 0.8 * steps.total()) for step in (1, 5, 10)):
+            counted.update(margin)
+    if not counted:
+        return list(lines)
+    return [Line(kept, line.frame) for line in lines if (kept := [t for t in line.tokens if t not in counted])]
 
 
 def _names_the_paper(line: Line, page: Sequence[Line]) -> bool:

@@ -20,7 +20,7 @@ SIDEWAYS_SHARE = 0.4
 def read(data: bytes) -> Document:
     with open_pdf(data) as pdf:
         try:
-            frames = list(_frames(pdf))
+            frames = list(map(furniture.without_line_numbers, _frames(pdf)))
             sizes = tuple((page.rect.width, page.rect.height) for page in pdf.pages())
             properties = _properties(pdf)
         except ERRORS as error:
