@@ -24,17 +24,26 @@ FORMAT = 1
 DUMP, MANIFEST, FILES = "database.dump", "manifest.json", "files/"
 
 
-def create(target: Path) -> None:
-    """Safe while people work: the dump is one snapshot, and the files that it names never change or go away."""
+def create(target: Path) -> list[str]:
+    """Safe while people work: the dump is one snapshot, and the files that it names never change or go away.
+
+    Returns the names of the files that were damaged already. They are kept as they are, and spoil nothing else.
+    """
     with files.replacing(target) as out, zipfile.ZipFile(out, "w") as archive, tempfile.TemporaryDirectory() as folder:
         dump = Path(folder) / DUMP
         _postgres("pg_dump", "--format=custom", "--compress=zstd:1", "--no-owner", "--no-privileges", f"--file={dump}")
         archive.write(dump, DUMP)
+        damaged = {}
         for name in files.names():
             with default_storage.open(name) as source, archive.open(FILES + name, "w", force_zip64=True) as copy:
+                if (checksum := files.checksum_of(source)) != files.checksum_in(name):
+                    damaged[FILES + name] = checksum
+                source.seek(0)
                 shutil.copyfileobj(source, copy)
         with dump.open("rb") as written:
-            archive.writestr(MANIFEST, json.dumps({"format": FORMAT, "database": files.checksum_of(written)}))
+            manifest = {"format": FORMAT, "database": files.checksum_of(written), "damaged": damaged}
+        archive.writestr(MANIFEST, json.dumps(manifest))
+    return [name.removeprefix(FILES) for name in damaged]
 
 
 def restore(source: Path) -> None:
@@ -70,8 +79,8 @@ def _opened(source: Path) -> zipfile.ZipFile:
         manifest = json.loads(archive.read(MANIFEST))
         if manifest["format"] > FORMAT:
             raise RefusedError(f"{source} was made by a later release of NatUKE.")
-        expected = {name: name.rpartition("/")[2] for name in archive.namelist() if name.startswith(FILES)}
-        for name, checksum in (expected | {DUMP: manifest["database"]}).items():
+        expected = {name: files.checksum_in(name) for name in archive.namelist() if name.startswith(FILES)}
+        for name, checksum in (expected | manifest["damaged"] | {DUMP: manifest["database"]}).items():
             with archive.open(name) as member:
                 if files.checksum_of(member) != checksum:
                     raise RefusedError(f"{source} is damaged: {name} does not match its checksum.")

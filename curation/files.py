@@ -53,6 +53,10 @@ def checksum_of(file: IO[bytes]) -> str:
     return hashlib.file_digest(cast(BufferedReader, file), "sha256").hexdigest()
 
 
+def checksum_in(name: str) -> str:
+    return name.rpartition("/")[2]
+
+
 def store(folder: str, data: bytes) -> str:
     return default_storage.save(f"{folder}/{checksum(data)}", ContentFile(data))
 

@@ -27,7 +27,7 @@ def _files() -> Iterator[str]:
     for name, owner in owners.items():
         try:
             with default_storage.open(name) as file:
-                if files.checksum_of(file) != name.rpartition("/")[2]:
+                if files.checksum_of(file) != files.checksum_in(name):
                     yield f"{name} ({owner}) does not match its checksum."
         except OSError as error:
             yield f"{name} ({owner}) can't be opened: {error.strerror or 'it is missing'}."

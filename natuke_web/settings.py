@@ -108,7 +108,7 @@ if (_bucket := urlsplit(str(MEDIA_ROOT))).scheme == "s3":
     STORAGES["default"] = {"BACKEND": "curation.buckets.BucketStorage"}
     AWS_STORAGE_BUCKET_NAME, AWS_LOCATION = _bucket.netloc, _bucket.path.strip("/")
     AWS_S3_MAX_MEMORY_SIZE = 20 * 2**20
-QUERY_SECONDS = 60
+QUERY_SECONDS = 45  # less than a page waits for its answer
 MAX_REQUEST_BYTES = 1000 * 10**6
 FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.TemporaryFileUploadHandler"]
 DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 2**20

@@ -17,7 +17,7 @@ LISTED = 200
 @role_required(Role.ADMIN)
 def page(request: Request) -> HttpResponse:
     for file in request.FILES.getlist("file"):
-        checksum = files.store("imports", file.read()).rpartition("/")[2]
+        checksum = files.checksum_in(files.store("imports", file.read()))
         return redirect(f"{reverse('preview_import', args=[checksum])}?{urlencode({'name': file.name})}")
     return render(
         request, "collection/import.html", {"imports": Import.objects.select_related("by").order_by("-pk")[:30]}

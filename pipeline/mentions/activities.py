@@ -58,7 +58,7 @@ def find_activities(text: Text) -> list[Finding]:
     starters, isoforms_found = set(found), set()
     not_enzymes = word_set(Property.BIOACTIVITY, "not_enzymes")
     for match in _ENZYME.finditer(text.folded):
-        if match[1] in not_enzymes or match.end() in listed or not _is_inhibited(text, *match.span()):
+        if match[1] in not_enzymes or match.end() in listed or not is_inhibited(text, *match.span()):
             continue
         enzyme = re.sub(r"^(?:the|and|against|inhibit\w*|enzyme|for|with) ", "", match[1])
         enzyme = re.sub(r"[a-z]", lambda letter: letter[0].upper(), enzyme, count=1)
@@ -80,7 +80,7 @@ def find_activities(text: Text) -> list[Finding]:
     ]
 
 
-def _is_inhibited(text: Text, start: int, end: int) -> bool:
+def is_inhibited(text: Text, start: int, end: int) -> bool:
     first, last = text.sentence_at(start)
     return text.has_cue("inhibition", max(first, start - INHIBITION_REACH), min(last, end + INHIBITION_REACH))
 

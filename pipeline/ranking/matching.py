@@ -10,12 +10,13 @@ import numpy as np
 from rapidfuzz import fuzz, process
 
 from pipeline.mentions import gazetteer
+from pipeline.mentions.activities import is_inhibited
 from pipeline.mentions.compounds import name_traits
 from pipeline.mentions.finding import Finding, Mention
 from pipeline.mentions.text import Text
 from pipeline.properties import Property
 from pipeline.ranking.resemblance import squeezed
-from pipeline.ranking.vocabulary import Terms
+from pipeline.ranking.vocabulary import INHIBITS, Terms
 from pipeline.spelling import without_family
 
 MOST_RESEMBLING = 80
@@ -63,14 +64,15 @@ def _literal(text: Text, findings: Sequence[Finding], terms: Terms, matched: dic
 
 
 def _reworded(text: Text, terms: Terms, matched: dict[str, Finding]) -> dict[str, Finding]:
-    """Activities whose words all stand in one sentence: "inhibited the growth of the cells" for "Cell growth"."""
+    """Activities whose words all stand in one sentence: "inhibited the cells' growth" is "Cell growth inhibition"."""
     seen: dict[tuple[str, frozenset[str], int], dict[str, tuple[int, int]]] = defaultdict(dict)
     for start, end, (stem, stems, value) in terms.stems.find(text.folded):
         seen[value, stems, text.sentence_index(start)].setdefault(stem, (start, end))
     found = defaultdict(set)
     for (value, stems, _), spans in seen.items():
         start, end = min(spans.values())[0], max(spans.values())[1]
-        if value not in matched and len(spans) == len(stems) and end - start <= REWORDED_REACH:
+        said = len(spans) == len(stems) and end - start <= REWORDED_REACH
+        if said and value not in matched and (not INHIBITS.search(value) or is_inhibited(text, start, end)):
             found[value].add(Mention(start, end, ("named",)))
     return {value: Finding(value, tuple(sorted(at)), {"literal": 1.0, "reworded": 1.0}) for value, at in found.items()}
 

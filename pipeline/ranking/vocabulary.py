@@ -21,8 +21,9 @@ SHORTEST_PHRASE = 4
 _SYNONYMS = re.compile(r";")
 _NAME_SYNONYMS = re.compile(r";|(?<=[a-z]{3}), (?=\S)|(?<=[a-z] [A-Z]), ")
 _WITH_MORE = re.compile(r"([A-Z][a-z]+ [a-z-]{3,}) [^(]")
-# "Inhibition" and "activity" are said in too many ways to be asked for.
-_STEM = re.compile(r"\b(?!in[hi]|activ)([a-z]{3,6})[a-z]*")
+INHIBITS = re.compile(r"\binh?i?bi", re.I)
+# "Inhibition" and "activity" are said in too many ways to be asked for by their letters.
+_STEM = re.compile(r"\b(?!inh?i?bi|activ)([a-z]{3,6})[a-z]*")
 _SEVERAL = re.compile(r" ?, ?")
 
 

@@ -214,6 +214,7 @@ def test_a_paper_is_curated_blind_by_two_and_settled_by_a_reviewer(visit, curato
         press(page, "3", "a", "4", key, "d", "Enter")
         expect(page.get_by_text("No other paper is waiting")).to_be_visible()
     judge.reload()
+    expect(judge.get_by_role("tab", name="Disagreements")).to_be_in_viewport(ratio=1)
     press(judge, "g")
     expect(judge.locator("#settle tr").nth(1)).to_contain_text(re.compile(r"Araraquara/SP.*accepted\s*rejected", re.S))
     judge.locator("#settle").get_by_label("Accept Araraquara/SP").click()

@@ -212,6 +212,8 @@ def test_a_known_activity_is_found_when_its_words_are_in_another_order():
     terms = [KnownTerm(ACTIVITY, "Root elongation inhibition"), KnownTerm(ACTIVITY, "Root hair formation")]
     found = {s.value: s.evidence for s in suggest(study, terms).by_property[ACTIVITY]}
     assert "lettuce" in found["Root elongation inhibition"][0].text and not found.get("Root hair formation")
+    grown = paper("A plant", abstract="The elongation of the roots was measured daily.")
+    assert not any(s.evidence for s in suggest(grown, terms).by_property[ACTIVITY])
 
 
 @pytest.mark.parametrize(

@@ -97,3 +97,16 @@ def test_the_web_process_loads_no_training_library():
 def test_results_are_utf_8_in_any_locale(install, tmp_path):
     (tmp_path / "paper.txt").write_bytes(writing.text(more=["It also gave β-pinene."]))
     assert "β-pinene" in install(PYTHONIOENCODING="ascii").run("read", tmp_path / "paper.txt").stdout
+
+
+def test_a_file_that_was_damaged_before_a_backup_spoils_nothing_else_and_adding_it_again_mends_it(install, tmp_path):
+    natuke, restored, paper = install(), install("restored"), tmp_path / "paper.txt"
+    paper.write_bytes(writing.text())
+    natuke.run("add", paper)
+    [stored] = (natuke.home / "files" / "papers").iterdir()
+    stored.write_bytes(b"rot")
+    assert "damaged before this backup" in natuke.run("backup", tmp_path / "backup.zip", ok=False).stderr
+    restored.run("restore", tmp_path / "backup.zip")
+    assert "paper.txt) does not match" in restored.run("verify", ok=False).stderr
+    assert "already here" in restored.run("add", paper).stdout
+    restored.run("verify")

@@ -17,6 +17,7 @@ class Command(Base):
     def handle(self, *args: Any, file: Path, overwrite: bool, **options: Any) -> None:
         if file.exists() and not overwrite:
             raise RefusedError(f"{file} exists. Choose another name, or add --overwrite.")
-        backups.create(file)
+        for name in backups.create(file):
+            self.fail(name, "It was damaged before this backup, which has it as it is. See `verify`.")
         backups.check(file)
         self.stdout.write(f"Backed up to {file}")
