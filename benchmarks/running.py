@@ -1,5 +1,6 @@
 """The natuke command, as the benchmarks start and time it."""
 
+import os
 import subprocess
 import sys
 import time
@@ -14,9 +15,10 @@ from benchmarks.timing import show
 NATUKE = [sys.executable, str(Path(__file__).parent.parent / "manage.py")]
 
 
-def command(name: str, *arguments: object) -> None:
+def command(name: str, *arguments: object, home: Path | None = None) -> None:
+    environment, quiet = os.environ | ({"NATUKE_HOME": str(home)} if home else {}), subprocess.DEVNULL
     started = time.perf_counter()
-    process = subprocess.Popen([*NATUKE, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    process = subprocess.Popen([*NATUKE, *map(str, arguments)], stdout=quiet, stderr=quiet, env=environment)
     peak = 0
     while process.poll() is None:
         with suppress(psutil.Error):

@@ -29,7 +29,9 @@ PAGES = """
 /records/?compound_class=flavonoid&year_from=2010 /records/?substructure=c1ccc2OCOc2c1
 /records/?similar=CCCC(O)C=CN1CCCCC1 /search/?q=folk+medicine /search/?q=bacteria&by=meaning
 /search/?q=bacteria&by=meaning&species=Piper /map/ /values/ /values/3/ /topics/ /leads/ /dashboard/
-/papers/7/related /papers/7/records /api/v1/records?family=Fabaceae /api/v1/papers
+/records/?substructure=C1CCCCCC1 /values/?property=name /leads/?for=Piper+aduncum /?species=Piper /stages/ /papers/7/
+/papers/7/related /papers/7/records /api/v1/records?family=Fabaceae /api/v1/papers /api/v1/papers/7/suggestions
+/api/v1/sparql?query=ASK%7B?record+rdfs:label+?name%7D
 """
 Headers = dict[str, str]
 
@@ -99,9 +101,20 @@ def run(papers: int, each: int, scratch: Path) -> None:
     command("retrain", "retrain")
     show("leads", [seconds(partial(jobs.work_off, Job.objects.filter(kind=Job.Kind.LEADS)))])
     jobs.unfinished().delete()
-    for name in ("csv", "turtle"):
+    for name in ("csv", "turtle", "xlsx", "sdf"):
         command(f"export {name}", "export", "--format", name, "--out", scratch / name)
     command("backup", "backup", scratch / "backup.zip")
+    command("restore", "restore", scratch / "backup.zip", home=scratch / "restored")
+    (scratch / "paper.txt").write_bytes(generated.paper(time.time_ns()))
+    asked = {
+        "suggest": scratch / "paper.txt",
+        "related": "10.5555/g7",
+        "leads": "Piper aduncum",
+        "define": "antitumour",
+    }
+    for name, argument in asked.items():
+        command(f"{name} command", name, argument)
+    command("verify", "verify")
     command("--help", "--help")
     recall()
     with server() as url:

@@ -55,7 +55,10 @@ def restore(source: Path) -> None:
         script = Path(folder) / "database.sql"
         _postgres("pg_restore", "--no-owner", f"--file={script}", archive.extract(DUMP, folder), connects=False)
         empty = "--command=DROP SCHEMA public CASCADE; CREATE SCHEMA public"
-        _postgres("psql", "--no-psqlrc", "--single-transaction", "--set=ON_ERROR_STOP=1", empty, f"--file={script}")
+        # The passages' index is built much faster in memory. Parallel workers would need that to be shared memory.
+        roomy = "--command=SET maintenance_work_mem = '1GB'; SET max_parallel_maintenance_workers = 0"
+        whole = ("--no-psqlrc", "--single-transaction", "--set=ON_ERROR_STOP=1")
+        _postgres("psql", *whole, roomy, empty, f"--file={script}")
     connection.close()
 
 

@@ -9,7 +9,6 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.db import OperationalError
-from django.db.backends.base.base import BaseDatabaseWrapper
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
@@ -46,12 +45,6 @@ def bounded_requests(respond: Handler) -> Handler:
         return respond(request)
 
     return check
-
-
-def limit_query_time(connection: BaseDatabaseWrapper, **signal: object) -> None:
-    """For the web server's connections. Workers and commands may take as long as they need."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT set_config('statement_timeout', %s, false)", [f"{settings.QUERY_SECONDS}s"])
 
 
 class SignInRequired(LoginRequiredMiddleware):

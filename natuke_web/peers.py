@@ -17,15 +17,15 @@ def strangers_on(port: int) -> bool:
     """
     with suppress(OSError, psutil.Error):
         sockets = psutil.net_connections("tcp")
-        clients = {s.pid for s in sockets if s.raddr and s.raddr.port == port and s.pid}
-        listening = (s for s in sockets if s.status == psutil.CONN_LISTEN and s.pid in clients and s.laddr)
-        if any(s.laddr and not ipaddress.ip_address(s.laddr.ip).is_loopback for s in listening):
-            return True
-        return bool(_users_of(port) - {0, os.geteuid()})
+        clients = {s.pid for s in sockets if s.pid and s.laddr and s.raddr == (s.laddr.ip, port)}
+        doors = (s.laddr.ip for s in sockets if s.status == psutil.CONN_LISTEN and s.pid in clients and s.laddr)
+        relays = any(not ipaddress.ip_address(door).is_loopback for door in doors)
+        return relays or bool(_users_of(port) - {0, os.geteuid()})
     return False
 
 
 def _users_of(port: int) -> set[int]:
     """psutil can't see another user's process, but the kernel's table has the owner of every socket."""
     rows = (line.split() for table in Path("/proc/net").glob("tcp*") for line in table.read_text().splitlines()[1:])
-    return {int(row[7]) for row in rows if row[3] == _ESTABLISHED and int(row[2].rpartition(":")[2], 16) == port}
+    ours = (row for row in rows if row[3] == _ESTABLISHED and row[2] == f"{row[1].partition(':')[0]}:{port:04X}")
+    return {int(row[7]) for row in ours}

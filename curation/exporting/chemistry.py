@@ -64,7 +64,7 @@ def _coconut_row(cells: Cells, synonyms: dict[str, list[str]]) -> list[str]:
     town, _, area = next((value for prop, value in stated if prop == Property.SITE), "").rpartition("/")
     brazilian = bool(re.fullmatch("[A-Z]{2}", area))
     return [
-        Chem.MolToSmiles(structures.molecule(cells["smile"])),
+        _canonical(cells["smile"]),
         cells["recordId"],
         name,
         "|".join(dict.fromkeys([*others, *synonyms.get(term_key(Property.NAME, name), ())])),
@@ -80,7 +80,12 @@ def _coconut_row(cells: Cells, synonyms: dict[str, list[str]]) -> list[str]:
     ]
 
 
-@lru_cache(maxsize=10_000)
+@lru_cache(maxsize=30_000)
+def _canonical(smiles: str) -> str:
+    return str(Chem.MolToSmiles(structures.molecule(smiles)))
+
+
+@lru_cache(maxsize=30_000)
 def _mol_block(smiles: str) -> str:
     return str(Chem.MolToMolBlock(structures.molecule(smiles)))
 

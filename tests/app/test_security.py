@@ -8,7 +8,7 @@ from django.urls import URLResolver, get_resolver
 
 from curation import history, intake, progress, team
 from curation.models import Paper, Role, User
-from natuke_web import middleware
+from natuke_web import queries
 from tests import lab
 
 pytestmark = pytest.mark.django_db
@@ -192,7 +192,7 @@ def test_a_query_past_its_time_is_stopped_with_a_message(client, curator, settin
     monkeypatch.setattr(progress, "totals", lambda: connection.cursor().execute("SELECT pg_sleep(600)"))
     client.force_login(curator)
     with transaction.atomic():
-        middleware.limit_query_time(connection)
+        queries.limit_time(connection)
         response = client.get("/dashboard/", headers={"HX-Request": "true"})
         transaction.set_rollback(True)
     assert response.status_code == 503 and "took more than 0.5 seconds" in response.text
