@@ -9,6 +9,7 @@ function fillDown(grid, column, from) {
   );
   const [source, ...below] = cells.slice(Math.max(0, cells.indexOf(from)));
   for (const cell of source ? [source, ...below.filter(({ value }) => value !== source.value)] : []) {
+    fillOptions({ target: cell });
     cell.value = source.value;
     cell.dispatchEvent(new Event("change", { bubbles: true }));
   }

@@ -126,6 +126,15 @@ def test_a_table_becomes_records_which_are_then_filled_down_and_given_a_structur
     press(page, "Tab")
     expect(first.locator(".structure img")).to_have_attribute("alt", "C10H16")
 
+    second = page.locator(".records form").nth(1)
+    second.get_by_label("More about").click()
+    second.get_by_label("Made from").focus()
+    second.get_by_label("Made from").select_option(label="Sabinene")
+    settle(page)
+    second.get_by_label("Made from").press("Control+d")
+    settle(page)
+    assert [str(record.parent) for record in pdf.records.order_by("pk")] == ["None", "Sabinene", "Sabinene"]
+
     new = page.locator("#result-new")
     new.get_by_label("Tested").focus()
     new.get_by_label("Tested").select_option(label="Myrcene")
