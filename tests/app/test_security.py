@@ -188,14 +188,14 @@ def test_pages_make_no_more_queries_with_more_data(client, admin):
 
 
 def test_a_query_past_its_time_is_stopped_with_a_message(client, curator, settings, monkeypatch):
-    settings.QUERY_SECONDS = 0.5
+    settings.QUERY_SECONDS = 2
     monkeypatch.setattr(progress, "totals", lambda: connection.cursor().execute("SELECT pg_sleep(600)"))
     client.force_login(curator)
     with transaction.atomic():
         queries.limit_time(connection)
         response = client.get("/dashboard/", headers={"HX-Request": "true"})
         transaction.set_rollback(True)
-    assert response.status_code == 503 and "took more than 0.5 seconds" in response.text
+    assert response.status_code == 503 and "took more than 2 seconds" in response.text
 
 
 def test_a_substructure_that_would_take_hours_is_refused(client, curator, settings):

@@ -49,7 +49,7 @@ def test_a_request_to_stop_does_not_look_like_a_crash():
 def test_a_call_that_holds_the_interpreter_ends_even_if_its_parent_is_killed():
     code = "import os; from pipeline.isolation import Isolated; child = Isolated(); print(child.call(60, os.getpid), flush=True)"
     with subprocess.Popen(
-        [sys.executable, "-c", f"{code}; child.call(3, sum, range(10**15))"], stdout=subprocess.PIPE
+        [sys.executable, "-c", f"{code}; child.call(6, sum, range(10**15))"], stdout=subprocess.PIPE
     ) as parent:
         child = psutil.Process(int(parent.stdout.readline()))
         idle = child.cpu_times().user

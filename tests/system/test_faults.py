@@ -137,7 +137,7 @@ def test_a_pdf_that_crashes_or_hangs_its_reader_fails_with_the_reason_and_the_ne
     [reader] = psutil.Process(int(worker.rpartition(":")[2])).children()
     idle = reader.cpu_times().user
     eventually(lambda: reader.cpu_times().user > idle + 2)
-    reader.send_signal(signal.SIGABRT)
+    reader.kill()
     assert "crashed" in reason(upload)
 
     assert natuke.upload(endless, "endless.pdf") == upload
