@@ -59,7 +59,7 @@ def find_places(text: Text) -> list[Finding]:
 
 
 def _is_before_town(text: Text, name: PlaceName, following: Sequence[PlaceName]) -> bool:
-    """An address runs from the small to the large, so "Institute of Campinas, Cordeirópolis" is in Cordeirópolis."""
+    """An address runs from the small to the large, so "University of Nairobi, Kisumu" is in Kisumu."""
     return any(text.raw[name.end : later.start] == ", " and _is_town(later) for later in following)
 
 
