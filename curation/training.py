@@ -135,9 +135,12 @@ def _nodes(stage: Stage, papers: corpus.Corpus, embedding: Embedding) -> Sequenc
         for node in graph.nodes
         if node.kind in (PAPER, TOPIC) or node in papers.term_ids
     }
-    for paper, place in zip(graph.papers, flatten(embedding.vectors[: len(graph.papers)]).tolist(), strict=True):
+    # Only papers with text are on the map. Imported ones without would take up its room unseen.
+    mapped = [paper.node for paper in graph.papers if paper.text is not None]
+    places = dict(zip(mapped, flatten(embedding.vectors[[graph.rows[node] for node in mapped]]).tolist(), strict=True))
+    for paper in graph.papers:
         stored = nodes[paper.node]
-        stored.paper_id, stored.place = int(paper.key), place
+        stored.paper_id, stored.place = int(paper.key), places.get(paper.node, [])
         stored.topics = sorted(papers.closest_topics.get(paper.key, ()))
         stored.terms = sorted(papers.term_ids[value] for value in paper.values if value in papers.term_ids)
     return list(nodes.values())

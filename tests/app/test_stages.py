@@ -117,3 +117,12 @@ def test_a_paper_that_the_starting_weights_were_fitted_on_is_never_scored(curato
     lab.finish(lab.add_paper("10.5555/SEEN"), curator, species="Piper aduncum")
     lab.finish(lab.add_paper("10.5555/new", species="Senna alata"), curator, species="Senna alata")
     assert lab.retrain().figures["species"]["papers"] == 1
+
+
+def test_the_papers_on_the_map_fill_it_however_many_imported_ones_have_no_text(db):
+    lab.load()
+    for species in ("Piper nigrum", "Senna alata", "Croton cajucara"):
+        lab.add_paper(species=species, more=[f"{species} was studied at length. " * 30])
+    places = [node.place for node in lab.retrain().nodes.exclude(place=[])]
+    assert len(places) == 3
+    assert [(min(axis), max(axis)) for axis in zip(*places, strict=True)] == [(0, 1), (0, 1)]
